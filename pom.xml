@@ -298,7 +298,7 @@
         <version>3.10.3</version>
         <configuration>
           <protocVersion>${protobuf.version}</protocVersion>
-          <!-- The schema imports nothing, so the dependencies need no searching. -->
+          <!-- The schema imports only its own files, so the dependencies need no searching. -->
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
         </configuration>
         <executions>

@@ -53,6 +53,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private final ArrayDeque<Result> results = new ArrayDeque<>();
   private @Nullable Slot beingClosed;
   private boolean expiring;
+  private boolean behind;
   private volatile boolean hurried;
   private boolean replaying;
   private Runnable pause = () -> {};
@@ -99,6 +100,7 @@ public final class KeyedEngine implements RecoverableEngine {
     if (observers.isPresent() && (replaying || observers.beginBatch(next)))
       context.demand = Demand.of(settings, context.problem.curved, observers.needs(emitted), true);
     batch = next;
+    behind = next.isBacklog();
     cursor = 0;
     firstRow = context.tally.number(next);
     skippedBefore = context.tally.skippedRows();
@@ -212,6 +214,7 @@ public final class KeyedEngine implements RecoverableEngine {
     for (Slot slot : slots.values()) {
       if (slot.fit.tick(nowMillis)) observers.changed(slot);
       if (expireAfter != null
+          && !behind
           && !slot.name.isEmpty()
           && slot.fit.silence(nowMillis) > expireAfter.toMillis()) closing.add(slot);
     }

@@ -54,6 +54,7 @@ public final class Batch {
   private double arrivalSeconds = Double.NaN;
   private boolean arrivalGiven;
   private boolean provisional;
+  private boolean backlog;
   private @Nullable String id;
   private @Nullable Position position;
   private @Nullable Receipt receipt;
@@ -126,6 +127,7 @@ public final class Batch {
     arrival = other.arrival;
     arrivalSeconds = other.arrivalSeconds;
     arrivalGiven = other.arrivalGiven;
+    backlog = other.backlog;
   }
 
   /** Empties it and keeps the room for its columns. */
@@ -147,6 +149,7 @@ public final class Batch {
     arrivalSeconds = Double.NaN;
     arrivalGiven = false;
     provisional = false;
+    backlog = false;
   }
 
   /** Adds a row and returns its index. Unless it is skipped, every column must then be set. */
@@ -393,6 +396,19 @@ public final class Batch {
   /** When it arrived, in milliseconds since 1970; 0 if its source is not live. */
   public long arrival() {
     return arrival;
+  }
+
+  /**
+   * Says that its source is away, or has yet to catch up with rows that were sent earlier. No key
+   * expires until a batch comes without this mark. Either batch may be empty.
+   */
+  public void markBacklog() {
+    backlog = true;
+  }
+
+  /** Whether {@link #markBacklog} was called. */
+  public boolean isBacklog() {
+    return backlog;
   }
 
   /** Sets how far the source has been read with this batch. */

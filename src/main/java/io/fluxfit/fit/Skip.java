@@ -25,7 +25,11 @@ public enum Skip {
   /** A broker replayed it as a retained message. */
   RETAINED,
   /** No fresh value of some input was at hand when the target arrived. */
-  UNPAIRED;
+  UNPAIRED,
+  /** The heap has no room for its new key, or for a row that must be kept. */
+  MEMORY,
+  /** A value is a code for no reading, such as -9999, and far from the column's readings. */
+  NO_READING;
 
   /** The name in events and metrics. */
   public String label() {

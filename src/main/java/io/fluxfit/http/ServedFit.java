@@ -7,7 +7,9 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.view.FitView;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -24,6 +26,7 @@ public final class ServedFit {
   private volatile @Nullable String failure;
   private volatile String absence = "the fit is waiting for its source";
   private volatile boolean awaited;
+  private volatile Supplier<Optional<String>> outage = Optional::empty;
 
   ServedFit(String name, Limits limits) {
     this.name = name;
@@ -77,6 +80,11 @@ public final class ServedFit {
     failure = reason;
   }
 
+  /** Fails /healthz while this gives a reason why the source delivers nothing. */
+  public void watchOutage(Supplier<Optional<String>> reason) {
+    outage = reason;
+  }
+
   boolean isAttached() {
     return session != null;
   }
@@ -84,7 +92,9 @@ public final class ServedFit {
   /** Why it is not learning, or null. */
   @Nullable String trouble() {
     Session running = session;
-    return failure != null || running == null ? failure : running.saveFailure().orElse(null);
+    return failure != null || running == null
+        ? failure
+        : running.saveFailure().or(outage).orElse(null);
   }
 
   boolean isHealthy() {

@@ -12,6 +12,7 @@ enum Metric {
   STATUS_CODE(
       "status.code",
       "0 converged, 1 converging, 2 warming_up, 3 undetermined, 4 stale, 5 diverged"),
+  WARNING("warning", "1 for each warning that the result has, by its code"),
   ROWS("rows", "The rows in use; with a window, those in it"),
   RMSE("rmse", "The root mean squared residual, in the target's units"),
   R2("r2", "The share of the target's variance that the fit explains"),

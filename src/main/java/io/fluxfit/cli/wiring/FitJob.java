@@ -15,9 +15,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
@@ -34,6 +36,7 @@ public final class FitJob {
   private @Nullable Map<String, String> marks;
   private volatile @Nullable Session session;
   private @Nullable FitSource running;
+  private volatile Supplier<Optional<String>> outage = Optional::empty;
   private String place = "";
   private int verdict = ExitStatus.OK;
   private boolean anyUsable;
@@ -124,6 +127,15 @@ public final class FitJob {
             exit -> {
               if (exit == ExitStatus.WRONG) action.run();
             });
+  }
+
+  /** Sets what tells, on any thread, why the source delivers nothing at present. */
+  void watchOutage(Supplier<Optional<String>> reason) {
+    outage = reason;
+  }
+
+  Optional<String> outage() {
+    return outage.get();
   }
 
   /** Tells the user something, on standard error. */

@@ -50,6 +50,7 @@ final class SharedServer implements AutoCloseable {
     ServedFit added = fits.add(job.name());
     if (HttpFeature.takesPosts(job)) added.awaitAttachment();
     job.onFailure(() -> added.fail("the fit has failed; the reason is on standard error"));
+    added.watchOutage(job::outage);
     served.put(job, added);
     return added;
   }
