@@ -41,6 +41,7 @@ public final class Batch {
   private @Nullable List<String> names;
   private @Nullable String @Nullable [] keys;
   private double @Nullable [] times;
+  private double @Nullable [] stamps;
   private double @Nullable [] weights;
   private double @Nullable [] sequences;
   private boolean joined;
@@ -100,6 +101,7 @@ public final class Batch {
     view.capacity = capacity;
     view.keys = keys;
     view.times = times;
+    view.stamps = stamps;
     view.weights = weights;
     view.sequences = sequences;
     view.joined = joined;
@@ -135,6 +137,7 @@ public final class Batch {
     size = 0;
     keys = null;
     times = null;
+    stamps = null;
     weights = null;
     sequences = null;
     joined = false;
@@ -180,6 +183,7 @@ public final class Batch {
       set(column, row, source.get(column, from));
     if (source.keys != null) setKey(row, source.keys[from]);
     if (source.times != null) setTime(row, source.times[from]);
+    if (source.stamps != null) setStamp(row, source.stamps[from]);
     if (source.weights != null) setWeight(row, source.weights[from]);
     if (source.sequences != null) setSequence(row, source.sequences[from]);
     Skip reason = source.skipped(from);
@@ -198,6 +202,7 @@ public final class Batch {
       columns[column] = Arrays.copyOf(columns[column], room);
     if (keys != null) keys = Arrays.copyOf(keys, room);
     if (times != null) times = Arrays.copyOf(times, room);
+    if (stamps != null) stamps = Arrays.copyOf(stamps, room);
     if (weights != null) weights = Arrays.copyOf(weights, room);
     if (sequences != null) sequences = Arrays.copyOf(sequences, room);
     if (skips != null) skips = Arrays.copyOf(skips, room);
@@ -272,6 +277,17 @@ public final class Batch {
   /** Whether its rows say when they were measured. */
   public boolean isTimed() {
     return times != null;
+  }
+
+  /** Sets a time that the fit does not use, but that tells the row from others of equal values. */
+  public void setStamp(int row, double seconds) {
+    if (stamps == null) stamps = new double[capacity];
+    stamps[row] = seconds;
+  }
+
+  /** The row's time or stamp, as its source gave it; NaN if it gave neither. */
+  public double stamp(int row) {
+    return times != null ? times[row] : stamps != null ? stamps[row] : Double.NaN;
   }
 
   /** Sets the weight, as one over the variance. */
