@@ -29,6 +29,9 @@ public final class Batch {
     default void repeat(int accepted, int skipped) {
       acknowledge(accepted, skipped);
     }
+
+    /** Comes just before either of those, with the skipped rows by reason. */
+    default void skipped(Map<Skip, Integer> reasons) {}
   }
 
   /**

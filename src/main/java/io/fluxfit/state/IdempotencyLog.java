@@ -2,9 +2,11 @@ package io.fluxfit.state;
 
 import io.fluxfit.Store;
 import io.fluxfit.Store.Shelf;
+import io.fluxfit.fit.Skip;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,33 @@ import org.jspecify.annotations.Nullable;
 public final class IdempotencyLog {
   static final int MOST_IDS = 100_000;
 
-  public record Counts(int accepted, int skipped) {}
+  private static final Skip[] REASONS = Skip.values();
+
+  /** What became of a batch's rows. Release 0.1.0 stored no reasons. */
+  public record Counts(int accepted, int skipped, Map<Skip, Integer> reasons) {
+    public Counts {
+      reasons = Map.copyOf(reasons);
+    }
+
+    public Counts(int accepted, int skipped) {
+      this(accepted, skipped, Map.of());
+    }
+
+    private static Counts read(ByteBuffer saved) {
+      int accepted = saved.getInt();
+      int skipped = saved.getInt();
+      Map<Skip, Integer> reasons = new EnumMap<>(Skip.class);
+      while (saved.hasRemaining()) reasons.put(REASONS[saved.get()], saved.getInt());
+      return new Counts(accepted, skipped, reasons);
+    }
+
+    private byte[] bytes() {
+      ByteBuffer saved = ByteBuffer.allocate(8 + 5 * reasons.size());
+      saved.putInt(accepted).putInt(skipped);
+      reasons.forEach((reason, rows) -> saved.put((byte) reason.ordinal()).putInt(rows));
+      return saved.array();
+    }
+  }
 
   /** By a digest of the id, so that a long one takes no more room. */
   private final Map<UUID, Counts> outcomes = new LinkedHashMap<>();
@@ -45,10 +73,7 @@ public final class IdempotencyLog {
     stored = true;
     store.read(
         Shelf.IDS,
-        (name, value) -> {
-          ByteBuffer counts = ByteBuffer.wrap(value);
-          outcomes.put(UUID.fromString(name), new Counts(counts.getInt(), counts.getInt()));
-        });
+        (name, value) -> outcomes.put(UUID.fromString(name), Counts.read(ByteBuffer.wrap(value))));
   }
 
   void write(Store.Changes changes) {
@@ -57,8 +82,7 @@ public final class IdempotencyLog {
       if (outcome == null) {
         changes.remove(Shelf.IDS, digest.toString());
       } else {
-        ByteBuffer counts = ByteBuffer.allocate(8).putInt(outcome.accepted).putInt(outcome.skipped);
-        changes.put(Shelf.IDS, digest.toString(), counts.array());
+        changes.put(Shelf.IDS, digest.toString(), outcome.bytes());
       }
     }
   }
