@@ -1,6 +1,7 @@
 package io.fluxfit.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.fluxfit.text.Printable;
 import io.fluxfit.write.EventJson;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -49,7 +50,7 @@ record Exchange(
   }
 
   @Nullable String worded(@Nullable String message) {
-    return message == null ? null : wording.apply(message);
+    return message == null ? null : Printable.message(wording.apply(message));
   }
 
   Mono<Void> send(String contentType, byte[] body) {

@@ -3,15 +3,17 @@ package io.fluxfit.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.fluxfit.text.Printable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Writes CSV that a spreadsheet can open without running any of it. */
+/** Writes CSV that a spreadsheet can open without running any of it, and a terminal can show. */
 final class CsvRows implements RowWriter {
   private static final int BLOCK = 1 << 14;
   private static final Pattern NUMBER = Pattern.compile("[+-][\\d.,]+([eE][+-]?\\d+)?");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\u\\p{XDigit}{4}");
 
   private final OutputStream out;
   private final StringBuilder text = new StringBuilder();
@@ -31,9 +33,25 @@ final class CsvRows implements RowWriter {
       char c = cell.charAt(i);
       quoted = c == ',' || c == '"' || c == ';' || c < ' ';
     }
-    String safe = looksLikeFormula(cell) ? "'" + cell : cell;
-    if (quoted) text.append('"').append(safe.replace("\"", "\"\"")).append('"');
-    else text.append(safe);
+    if (quoted) text.append('"');
+    if (looksLikeFormula(cell)) text.append('\'');
+    for (int i = 0; i < cell.length(); i++) {
+      char c = cell.charAt(i);
+      if (c == '"') text.append("\"\"");
+      else if (needsEscape(cell, i)) text.append(Printable.escape(c));
+      else text.append(c);
+    }
+    if (quoted) text.append('"');
+  }
+
+  /**
+   * Quotes carry tabs and line ends. A backslash that would be read as the start of an escape is
+   * escaped itself, so that a program can undo them all.
+   */
+  private static boolean needsEscape(String cell, int at) {
+    char c = cell.charAt(at);
+    if (c == '\\') return ESCAPE.matcher(cell).region(at, cell.length()).lookingAt();
+    return Printable.needsEscape(c) && c != '\t' && c != '\n' && !cell.startsWith("\r\n", at);
   }
 
   private static boolean looksLikeFormula(String cell) {

@@ -1,6 +1,7 @@
 package io.fluxfit.write;
 
 import io.fluxfit.fit.Skip;
+import io.fluxfit.text.Printable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -19,11 +20,7 @@ public final class Display {
 
   /** The text with nothing in it that a terminal would obey. */
   public static String printable(String text) {
-    char[] characters = text.toCharArray();
-    for (int i = 0; i < characters.length; i++) {
-      if (Character.isISOControl(characters[i])) characters[i] = '?';
-    }
-    return new String(characters);
+    return Printable.of(text);
   }
 
   /** A count with its thousands marked. */

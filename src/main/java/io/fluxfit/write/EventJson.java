@@ -32,6 +32,7 @@ public final class EventJson {
       new JsonFactoryBuilder()
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .characterEscapes(new TerminalEscapes())
           .rootValueSeparator((String) null)
           .build();
 

@@ -1,7 +1,6 @@
 package io.fluxfit.write;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** A table as one JSON object a line. */
 final class JsonRows implements RowWriter {
   private final JsonGenerator json;
-  private final List<SerializedString> columns;
+  private final List<String> columns;
   private int column;
 
   JsonRows(JsonGenerator json, List<String> columns) {
     this.json = json;
-    this.columns = columns.stream().map(SerializedString::new).toList();
+    this.columns = List.copyOf(columns);
   }
 
   private JsonGenerator cell() throws IOException {

@@ -32,8 +32,9 @@ final class TextTable {
       widths.add(0);
       alignments.append(alignment);
     }
-    widths.set(column, Math.max(widths.get(column), Math.min(WIDEST_COLUMN, cell.length())));
-    cells.add(Display.printable(cell));
+    String shown = Display.printable(cell);
+    widths.set(column, Math.max(widths.get(column), Math.min(WIDEST_COLUMN, shown.length())));
+    cells.add(shown);
     return this;
   }
 

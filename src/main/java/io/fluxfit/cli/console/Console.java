@@ -2,7 +2,7 @@ package io.fluxfit.cli.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fluxfit.write.Display;
+import io.fluxfit.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,7 +10,6 @@ import java.io.PrintStream;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** The standard streams and the environment. Any thread may use it. */
 public final class Console {
@@ -110,9 +109,7 @@ public final class Console {
   /** Prints a message on standard error. */
   public synchronized void say(String message) {
     clearStatus();
-    err.println(
-        "fluxfit: "
-            + worded(message).lines().map(Display::printable).collect(Collectors.joining("\n")));
+    err.println("fluxfit: " + Printable.message(worded(message)));
   }
 
   /** Shows a line on the terminal, until the next one or any other output replaces it. */
