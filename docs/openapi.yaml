@@ -303,7 +303,7 @@ components:
 
     Result:
       $ref: "#/components/schemas/Event"
-      required: [type, status, reason, usable, formula, inputs, n, skipped, steps, loss, params, stderr, rmse, r2, n_effective, covariance, ranges, warnings, loss_excess, gradient_norm, steps_to_converge, starts, starts_agreed, observations, anomalies, changes]
+      required: [type, status, reason, usable, formula, inputs, n, skipped, steps, loss, params, stderr, errors, intervals, chi2, dof, rmse, r2, n_effective, covariance, ranges, warnings, warning_codes, loss_excess, gradient_norm, steps_to_converge, starts, starts_agreed, observations, anomalies, changes]
       properties:
         type: { const: result }
         status: { $ref: "#/components/schemas/Status" }
@@ -317,12 +317,17 @@ components:
         loss: { $ref: "#/components/schemas/Number" }
         params: { $ref: "#/components/schemas/Numbers" }
         stderr: { $ref: "#/components/schemas/Numbers" }
+        errors: { type: string, description: 'classical, robust or known.' }
+        intervals: { type: object, additionalProperties: { type: array, items: { $ref: "#/components/schemas/Number" } }, description: 'At 95%.' }
+        chi2: { $ref: "#/components/schemas/Number" }
+        dof: { $ref: "#/components/schemas/Number" }
         rmse: { $ref: "#/components/schemas/Number" }
         r2: { $ref: "#/components/schemas/Number" }
         n_effective: { $ref: "#/components/schemas/Number" }
         covariance: { type: [array, "null"], items: { type: array, items: { $ref: "#/components/schemas/Number" } } }
         ranges: { type: object, additionalProperties: { type: array, items: { $ref: "#/components/schemas/Number" } } }
         warnings: { $ref: "#/components/schemas/Texts" }
+        warning_codes: { $ref: "#/components/schemas/Texts", description: 'The code of each warning, in the same order.' }
         loss_excess: { $ref: "#/components/schemas/Number" }
         gradient_norm: { $ref: "#/components/schemas/Number" }
         steps_to_converge: { type: [integer, "null"] }

@@ -63,6 +63,18 @@ public non-sealed interface Result extends Event {
   /** For each parameter. */
   Map<String, Double> standardErrors();
 
+  /** The 95% interval of each parameter, with ends of NaN where there is none. */
+  Map<String, Range> intervals();
+
+  /** Which errors these are. The covariance and every interval follow it. */
+  Uncertainty.Kind errors();
+
+  /** The sum of the squared residuals, each over its known sigma; NaN without such. */
+  double chi2();
+
+  /** The degrees of freedom of {@link #chi2}; NaN without it. */
+  double dof();
+
   /** The covariance, and what intervals need. */
   Uncertainty uncertainty();
 
@@ -85,7 +97,12 @@ public non-sealed interface Result extends Event {
   History history();
 
   /** What to distrust, in words. */
-  List<String> warnings();
+  default List<String> warnings() {
+    return codedWarnings().stream().map(Warning::text).toList();
+  }
+
+  /** The same, each with its code. */
+  List<Warning> codedWarnings();
 
   /** Applies this result to new inputs. */
   Calibration calibration();

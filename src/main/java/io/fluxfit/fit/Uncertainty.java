@@ -1,5 +1,7 @@
 package io.fluxfit.fit;
 
+import java.util.Locale;
+
 /**
  * How well a fit's parameters are known. Immutable.
  *
@@ -8,6 +10,21 @@ package io.fluxfit.fit;
  * with epoch seconds as an input.
  */
 public interface Uncertainty {
+  /** What errors rest on. */
+  enum Kind {
+    /** The scatter of the residuals, taken to be independent and even. */
+    CLASSICAL,
+    /** How the fit changes as blocks of consecutive rows are left out. */
+    ROBUST,
+    /** The standard deviations that came with the rows. */
+    KNOWN;
+
+    /** The name in events. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
   /** Whether there are standard errors at all. If not, the matrices are empty. */
   boolean isKnown();
 

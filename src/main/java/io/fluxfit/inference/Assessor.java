@@ -6,6 +6,7 @@ import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Step;
+import io.fluxfit.fit.Warning;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.learn.SearchSchedule;
@@ -69,15 +70,12 @@ public final class Assessor {
   /** A weight of NaN stands for the usual one. */
   public Prediction prediction(
       Learner learner, @Nullable String key, double[] variables, double weight, long row) {
-    FitStatistics statistics = new FitStatistics(learner);
     Predictor.Evaluation point =
         predictor()
             .at(
                 variables,
                 learner.status() == Status.WARMING_UP ? problem.unknown() : learner.parameters);
-    Calibration.Estimate estimate =
-        point.estimate(
-            statistics.uncertainty, Double.isNaN(weight) ? 1 : weight / statistics.meanWeight);
+    Calibration.Estimate estimate = FitStatistics.estimate(learner, point, weight);
     return new Prediction(
         fit,
         key,
@@ -97,10 +95,15 @@ public final class Assessor {
   public Result result(Learner learner, Circumstances now, @Nullable Rows sample) {
     FitStatistics statistics = new FitStatistics(learner);
     Status status = learner.status();
-    List<String> warnings = Explanation.warnings(learner, statistics);
+    List<Warning> warnings = Explanation.warnings(learner, statistics);
+    warnings.addAll(statistics.warnings());
     if (sample != null && status == Status.CONVERGED && !learner.workspace.constraints.penalised)
       warnings.addAll(
-          ResidualDiagnostics.in(learner.workspace.linearizer, sample, learner.parameters));
+          ResidualDiagnostics.in(
+              learner.workspace.linearizer,
+              sample,
+              learner.parameters,
+              statistics.assumesIndependence()));
     String fault = sample == null ? null : SampleCheck.fault(learner, sample);
     boolean stale = !Double.isNaN(now.staleSeconds);
     String reason =
@@ -133,6 +136,8 @@ public final class Assessor {
         named(learner.count() == 0 ? problem.unknown() : learner.parameters),
         named(statistics.uncertainty.standardErrors()),
         statistics.uncertainty,
+        statistics.chiSquared,
+        statistics.chiSquaredFreedom,
         statistics.rmse,
         statistics.r2,
         order.toDeclared(statistics.ranges()),

@@ -56,6 +56,10 @@ public final class Covariance implements Uncertainty {
     return new Covariance(layout, triangle, variance, degreesOfFreedom, new boolean[count]);
   }
 
+  Kind kind() {
+    return Kind.CLASSICAL;
+  }
+
   @Override
   public boolean isKnown() {
     return !Double.isNaN(variance);

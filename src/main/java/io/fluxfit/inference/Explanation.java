@@ -1,5 +1,6 @@
 package io.fluxfit.inference;
 
+import io.fluxfit.fit.Warning;
 import io.fluxfit.learn.Digits;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Memory;
@@ -61,38 +62,50 @@ final class Explanation {
             : ": the formula has more freedom than these rows can fix");
   }
 
-  static List<String> warnings(Learner learner, FitStatistics statistics) {
-    List<String> warnings = new ArrayList<>(0);
+  static List<Warning> warnings(Learner learner, FitStatistics statistics) {
+    List<Warning> warnings = new ArrayList<>(0);
     if (!statistics.atBounds.isEmpty()) {
-      warnings.add("at a bound, so without a standard error: " + list(statistics.atBounds));
+      warnings.add(
+          new Warning(
+              Warning.Code.AT_BOUND,
+              "at a bound, so without a standard error: " + list(statistics.atBounds)));
     }
     if (statistics.noiseless) {
-      warnings.add("most readings lie exactly on the curve, so they give no standard errors");
+      warnings.add(
+          new Warning(
+              Warning.Code.NO_NOISE,
+              "most readings lie exactly on the curve, so they give no standard errors"));
     }
     Memory memory = learner.memory();
     if (memory != null && memory.archived() > 0) {
       warnings.add(
-          "the oldest "
-              + memory.archived()
-              + " rows are past max-rows and count through a summary"
-              + (learner.problem.curved ? " made at the parameters of their time" : "")
-              + (learner.problem.forgetting.windowed()
-                  ? "; they leave the window in steps of a sixteenth of max-rows"
-                  : ""));
+          new Warning(
+              Warning.Code.ROWS_SUMMARISED,
+              "the oldest "
+                  + memory.archived()
+                  + " rows are past max-rows and count through a summary"
+                  + (learner.problem.curved ? " made at the parameters of their time" : "")
+                  + (learner.problem.forgetting.windowed()
+                      ? "; they leave the window in steps of a sixteenth of max-rows"
+                      : "")));
     }
     long stride =
         memory == null || memory.archived() == 0 ? 0 : memory.kept().archive.rebuiltFrom();
     if (stride > 1) {
       warnings.add(
-          "the minimum moved, so that summary was made again from one row in "
-              + stride
-              + ": the true errors may be "
-              + Digits.rough(Math.sqrt((double) stride))
-              + " times the standard errors; raise max-rows to avoid that");
+          new Warning(
+              Warning.Code.SUMMARY_REBUILT,
+              "the minimum moved, so that summary was made again from one row in "
+                  + stride
+                  + ": the true errors may be "
+                  + Digits.rough(Math.sqrt((double) stride))
+                  + " times the standard errors; raise max-rows to avoid that"));
     }
     if (memory != null && !learner.workspace.knowsLoss(memory))
       warnings.add(
-          "the loss of the rows past max-rows cannot be told to within 1%, so none is given, and rmse, r2 and the errors are rough");
+          new Warning(
+              Warning.Code.LOSS_UNKNOWN,
+              "the loss of the rows past max-rows cannot be told to within 1%, so none is given, and rmse, r2 and the errors are rough"));
     return warnings;
   }
 

@@ -4,7 +4,11 @@ import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
+import io.fluxfit.fit.Uncertainty;
+import io.fluxfit.fit.Warning;
 import io.fluxfit.formula.Model;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +32,33 @@ record FitResult(
     Map<String, Double> parameters,
     Map<String, Double> standardErrors,
     Covariance uncertainty,
+    double chi2,
+    double dof,
     double rmse,
     double r2,
     Map<String, Range> ranges,
     int starts,
     int startsAgreed,
     History history,
-    List<String> warnings)
+    List<Warning> codedWarnings)
     implements Result {
+  @Override
+  public Map<String, Range> intervals() {
+    double quantile = StudentT.NINETY_FIVE_PERCENT.quantile(uncertainty.degreesOfFreedom());
+    Map<String, Range> intervals = new LinkedHashMap<>();
+    parameters.forEach(
+        (name, value) -> {
+          double margin = quantile * standardErrors.getOrDefault(name, Double.NaN);
+          intervals.put(name, new Range(value - margin, value + margin));
+        });
+    return Collections.unmodifiableMap(intervals);
+  }
+
+  @Override
+  public Uncertainty.Kind errors() {
+    return uncertainty.kind();
+  }
+
   @Override
   public Calibration calibration() {
     return new FittedCurve(model, parameters, uncertainty);

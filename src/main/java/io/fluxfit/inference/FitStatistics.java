@@ -1,7 +1,10 @@
 package io.fluxfit.inference;
 
+import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Status;
+import io.fluxfit.fit.Uncertainty;
+import io.fluxfit.fit.Warning;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.memory.Memory;
@@ -24,6 +27,8 @@ final class FitStatistics {
   double meanWeight = 1;
   double rmse = Double.NaN;
   double r2 = Double.NaN;
+  double chiSquared = Double.NaN;
+  double chiSquaredFreedom = Double.NaN;
   final List<String> undetermined = new ArrayList<>(0);
   final List<String> atBounds = new ArrayList<>(0);
 
@@ -49,6 +54,23 @@ final class FitStatistics {
         && memory.isAnchored()
         && memory.count() > 0
         && workspace.quadratic(memory).isFinite()) compute(memory);
+  }
+
+  /** The interval for a new reading of this weight, where NaN stands for the usual one. */
+  static Calibration.Estimate estimate(Learner learner, Predictor.Evaluation point, double weight) {
+    FitStatistics statistics = new FitStatistics(learner);
+    return point.estimate(
+        statistics.uncertainty, Double.isNaN(weight) ? 1 : weight / statistics.meanWeight);
+  }
+
+  /** What to distrust in the errors. */
+  List<Warning> warnings() {
+    return List.of();
+  }
+
+  /** Whether there are errors that hold only for independent rows. */
+  boolean assumesIndependence() {
+    return uncertainty.isKnown() && uncertainty.kind() != Uncertainty.Kind.ROBUST;
   }
 
   private void compute(Memory memory) {

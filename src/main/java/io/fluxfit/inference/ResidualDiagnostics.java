@@ -1,5 +1,6 @@
 package io.fluxfit.inference;
 
+import io.fluxfit.fit.Warning;
 import io.fluxfit.linalg.OrderStatistics;
 import io.fluxfit.linalg.Vectors;
 import io.fluxfit.memory.Linearizer;
@@ -28,9 +29,14 @@ final class ResidualDiagnostics {
 
   private ResidualDiagnostics() {}
 
-  /** Warnings in words; none if the residuals look like noise. */
-  static List<String> in(Linearizer linearizer, Rows sample, double[] parameters) {
-    List<String> warnings = new ArrayList<>(0);
+  /**
+   * No warnings if the residuals look like noise.
+   *
+   * @param assumedIndependent whether the fit's errors hold only for independent rows
+   */
+  static List<Warning> in(
+      Linearizer linearizer, Rows sample, double[] parameters, boolean assumedIndependent) {
+    List<Warning> warnings = new ArrayList<>(0);
     if (sample.size() < Math.max(FEWEST_ROWS, 2 * parameters.length)) return warnings;
     Residuals residuals = new Residuals(linearizer, sample, parameters);
     double spread = residuals.spread();
@@ -53,24 +59,29 @@ final class ResidualDiagnostics {
         && spread * spread * sample.size()
             > 0.01 * Vectors.squares(residuals.values, sample.size())) {
       warnings.add(
-          "the residuals follow a pattern in "
-              + worst
-              + " ("
-              + Math.round(100 * most)
-              + "% of their variance): the formula misses part of the shape, and the standard errors do not cover that");
+          new Warning(
+              Warning.Code.SHAPE,
+              "the residuals follow a pattern in "
+                  + worst
+                  + " ("
+                  + Math.round(100 * most)
+                  + "% of their variance): the formula misses part of the shape, and the standard errors do not cover that"));
     }
     double correlation = correlation(errors);
     int pairs = errors.length / 2;
-    if (correlation > LEAST_CORRELATION
+    if (assumedIndependent
+        && correlation > LEAST_CORRELATION
         && correlation * Math.sqrt((pairs - 2) / (1 - correlation * correlation)) > LEAST_T) {
       double capped = Math.min(correlation, 0.999);
       warnings.add(
-          String.format(
-              Locale.ROOT,
-              "each residual resembles the one before (autocorrelation %.2f): the rows are not independent,"
-                  + " so the true errors may be about %.1f times the standard errors",
-              capped,
-              Math.sqrt((1 + capped) / (1 - capped))));
+          new Warning(
+              Warning.Code.DEPENDENT_ROWS,
+              String.format(
+                  Locale.ROOT,
+                  "each residual resembles the one before (autocorrelation %.2f): the rows are not independent,"
+                      + " so the true errors may be about %.1f times the standard errors",
+                  capped,
+                  Math.sqrt((1 + capped) / (1 - capped)))));
     }
     return warnings;
   }

@@ -2,14 +2,19 @@ package io.fluxfit.metrics;
 
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
+import io.fluxfit.fit.Warning;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.distribution.TimeWindowMax;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** The meters of one optimizer's fit for one key. */
 final class OptimizerMeters {
-  static final int SERIES = 10 + Status.values().length;
+  static final int SERIES = 10 + Status.values().length + Warning.Code.values().length;
   static final int SERIES_PER_PARAMETER = 2;
 
   /** The part of a result that is shown. A whole one would hold on to its covariance. */
@@ -42,6 +47,10 @@ final class OptimizerMeters {
   final Counter steps;
   private final MeterGroup meters;
   private final TimeWindowMax peak;
+
+  /** A warning has a series only while it holds, since most fits have none. */
+  private final Map<Warning.Code, MeterGroup> warnings = new EnumMap<>(Warning.Code.class);
+
   private volatile GaugeValues latest;
 
   OptimizerMeters(MeterGroup meters, List<String> parameters, Result first) {
@@ -85,6 +94,24 @@ final class OptimizerMeters {
   void show(Result state) {
     latest = new GaugeValues(state);
     recordLoss(state.loss());
+    showWarnings(state.codedWarnings());
+  }
+
+  /** Engines that share a key may call it at once. */
+  private synchronized void showWarnings(List<Warning> current) {
+    if (current.isEmpty() && warnings.isEmpty()) return;
+    Set<Warning.Code> over = new HashSet<>(warnings.keySet());
+    for (Warning warning : current) {
+      over.remove(warning.code());
+      warnings.computeIfAbsent(warning.code(), this::warningMeter);
+    }
+    for (Warning.Code code : over) Objects.requireNonNull(warnings.remove(code)).remove();
+  }
+
+  private MeterGroup warningMeter(Warning.Code code) {
+    MeterGroup group = meters.with("code", code.label());
+    group.gauge(Metric.WARNING, () -> 1);
+    return group;
   }
 
   /** Notes a loss that the fit had, however briefly. */
@@ -99,6 +126,7 @@ final class OptimizerMeters {
   }
 
   void remove() {
+    showWarnings(List.of());
     meters.remove();
   }
 }

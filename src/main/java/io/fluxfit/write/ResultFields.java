@@ -43,6 +43,10 @@ final class ResultFields {
           field("loss", NUMBER, Result::loss).inCsv(8),
           field("params", PER_PARAMETER, Result::parameters).inCsv(4),
           field("stderr", PER_PARAMETER, Result::standardErrors).inCsv(5),
+          field("errors", TEXT, r -> r.errors().label()).describedAs("classical, robust or known."),
+          field("intervals", RANGES, Result::intervals).describedAs("At 95%."),
+          field("chi2", NUMBER, Result::chi2),
+          field("dof", NUMBER, Result::dof),
           field("rmse", NUMBER, Result::rmse)
               .inCsv(6)
               .inText(3, "rmse", r -> Double.isNaN(r.rmse()) ? null : ResultText.rmse(r)),
@@ -53,6 +57,8 @@ final class ResultFields {
           field("covariance", MATRIX, r -> r.uncertainty().covariance()),
           field("ranges", RANGES, Result::ranges),
           field("warnings", TEXTS, Result::warnings).inCsv(11),
+          field("warning_codes", TEXTS, ResultFields::warningCodes)
+              .describedAs("The code of each warning, in the same order."),
           field("loss_excess", NUMBER, Result::lossExcess),
           field("gradient_norm", NUMBER, Result::gradientNorm),
           field(
@@ -84,6 +90,10 @@ final class ResultFields {
         counts.put(reason.label(), count);
     }
     return counts;
+  }
+
+  private static List<String> warningCodes(Result result) {
+    return result.codedWarnings().stream().map(warning -> warning.code().label()).toList();
   }
 
   private static @Nullable String unlessZero(long count) {

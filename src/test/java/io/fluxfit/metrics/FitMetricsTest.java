@@ -59,6 +59,19 @@ class FitMetricsTest {
   }
 
   @Test
+  void showsAWarningByItsCodeOnlyWhileItHolds() {
+    Fitter fitter = line(new FitMetrics(registry)).bounds("a", 0, 10).window(20).build();
+    Flux<Observation> steep = Flux.range(0, 20).map(x -> Observation.of(x, 50 * x + x % 3));
+
+    Result held = fitter.results(steep).blockLast(PATIENCE);
+    assertThat(held.codedWarnings().get(0).text()).isEqualTo(held.warnings().get(0));
+    assertThat(sum("warning", "code", "at_bound", "optimizer", "auto")).isOne();
+
+    fitter.steps(steep.concatWith(readings(40))).blockLast(PATIENCE);
+    assertThat(meters("warning")).isEmpty();
+  }
+
+  @Test
   void countsARowOnceForSeveralOptimizers() {
     line(new FitMetrics(registry))
         .optimizer("gd")
@@ -220,7 +233,8 @@ class FitMetricsTest {
 
   @Test
   void aFitWithTooManyParametersShowsTheFirst() {
-    Engine engine = wide(200, new FitMetrics(registry, 10, 131));
+    int roomForFifty = KeyMeters.SERIES + OptimizerMeters.SERIES + 50 * OptimizerMeters.SERIES_PER_PARAMETER;
+    Engine engine = wide(200, new FitMetrics(registry, 10, roomForFifty));
     feed(engine, "a", "b");
     engine.finish();
     drain(engine);
