@@ -233,7 +233,8 @@ class FitMetricsTest {
 
   @Test
   void aFitWithTooManyParametersShowsTheFirst() {
-    int roomForFifty = KeyMeters.SERIES + OptimizerMeters.SERIES + 50 * OptimizerMeters.SERIES_PER_PARAMETER;
+    int roomForFifty =
+        KeyMeters.SERIES + OptimizerMeters.SERIES + 50 * OptimizerMeters.SERIES_PER_PARAMETER;
     Engine engine = wide(200, new FitMetrics(registry, 10, roomForFifty));
     feed(engine, "a", "b");
     engine.finish();
