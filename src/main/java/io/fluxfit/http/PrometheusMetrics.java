@@ -1,5 +1,6 @@
 package io.fluxfit.http;
 
+import io.fluxfit.metrics.BrokerMetrics;
 import io.fluxfit.metrics.FitMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -38,6 +39,11 @@ public final class PrometheusMetrics implements AutoCloseable {
   /** The observer to give to every fit of the process. */
   public FitMetrics fits() {
     return fits;
+  }
+
+  /** The meters of the brokers that this fit uses. */
+  public BrokerMetrics brokers(String fit) {
+    return new BrokerMetrics(registry, fit);
   }
 
   /** Prometheus's text format 0.0.4. With many keys it takes a while: keep it off event loops. */

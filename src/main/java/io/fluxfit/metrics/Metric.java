@@ -33,7 +33,18 @@ enum Metric {
   LAG(
       "lag.seconds",
       "The longest wait from a row's arrival until it was learned, in about the last minute"),
-  LAST_CHECKPOINT("last.checkpoint.timestamp.seconds", "When the fit's state was last saved");
+  LAST_CHECKPOINT("last.checkpoint.timestamp.seconds", "When the fit's state was last saved"),
+  SEQUENCE_MISSED("sequence.missed", "Sequence numbers that were passed over and have not come"),
+
+  SOURCE_UP("source.up", "0 while the source's broker is away, and otherwise 1"),
+  BROKER_CONNECTED("broker.connected", "1 while there is a connection to the MQTT broker"),
+  BROKER_QOS("broker.qos", "The quality of service that the MQTT broker grants; 1 is asked"),
+  SESSIONS_LOST("broker.sessions.lost", "Times that the MQTT broker had lost the session"),
+  SESSION_EXPIRY(
+      "broker.session.expiry.seconds", "How long the MQTT broker keeps an absent fit's messages"),
+  SESSION_EXPIRY_ASKED(
+      "broker.session.expiry.asked.seconds", "How long the MQTT broker was asked to keep them"),
+  EVENTS_DROPPED("events.dropped", "Events that could not be published");
 
   final String id;
   final String help;

@@ -3,6 +3,8 @@ package io.fluxfit.cli.wiring;
 import io.fluxfit.FitterBuilder;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.http.PrometheusMetrics;
+import io.fluxfit.metrics.BrokerMetrics;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 
 /** Puts a fit on /metrics. */
@@ -16,8 +18,16 @@ public final class MetricsFeature implements Feature {
         () -> new PrometheusMetrics(options.metricsMaxKeys(), options.metricsMaxSeries()));
   }
 
+  /** The meters of this job's brokers, if the process serves any meters. */
+  static Optional<BrokerMetrics> brokers(FitJob job) {
+    return job.process().serves()
+        ? Optional.of(of(job.process()).brokers(job.name()))
+        : Optional.empty();
+  }
+
   @Override
   public void observe(FitJob job, FitterBuilder builder) {
     if (job.process().serves()) builder.observedBy(of(job.process()).fits());
+    brokers(job).ifPresent(meters -> meters.watchSource(() -> job.outage().isEmpty()));
   }
 }
