@@ -8,10 +8,13 @@ import io.fluxfit.read.ColumnTypeInference;
 import io.fluxfit.read.FormatDetector;
 import io.fluxfit.read.FormatDetector.Supply;
 import io.fluxfit.read.ParsedChunk;
+import io.fluxfit.read.SpellingCheck;
+import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.source.ByteQueue;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +29,26 @@ public final class BodyDecoder {
   private static final int ALWAYS_RETRIED = 1 << 14;
   private static final int SAMPLED_ROWS = 32;
 
+  /** A parser remembers the keys and names that it has met, up to about so many bytes. */
+  private static final int PARSER_CACHE = 4 << 20;
+
+  private static final int BYTES_PER_COLUMN = 100;
+
   private final ReadRequest request;
   private final boolean needsTime;
-  private final ByteQueue pending = new ByteQueue();
+  private ByteQueue pending = new ByteQueue();
   private @Nullable Dialect dialect;
   private @Nullable ColumnTypeInference types;
   private int sampled;
+  private boolean checksSpelling;
+  private @Nullable SpellingCheck spelling;
+  private int spellChecked;
+
+  /** Null until the first rows have shown how to read them. */
+  private @Nullable Supplier<ChunkParser> parsers;
+
   private @Nullable ChunkParser parser;
+  private long bytesParsed;
   private @Nullable InputException failure;
   private long line = 1;
   private int retryAt = 1;
@@ -47,6 +63,15 @@ public final class BodyDecoder {
   public BodyDecoder(Model model, ReadOptions options, boolean needsTime) {
     this.request = ReadRequest.toContinue(model, options);
     this.needsTime = needsTime;
+  }
+
+  /**
+   * Makes it wrong input if no row names a column that the fit needs, while the rows name one that
+   * it does not know. Such rows are held back until the body ends or 1 MiB of it has come.
+   */
+  public BodyDecoder refuseMisspeltColumns() {
+    checksSpelling = true;
+    return this;
   }
 
   /** Takes a copy of the next bytes. */
@@ -68,9 +93,12 @@ public final class BodyDecoder {
   public @Nullable Batch next() {
     if (failure != null) throw failure;
     if (pending.size() < (ended ? 1 : retryAt)) return null;
-    if (parser == null) parser = start();
-    if (parser != null) {
+    if (parsers == null) parsers = start();
+    if (parsers != null && isSpeltRight()) {
+      if (parser == null) parser = parsers.get();
       ParsedChunk parsed = parser.parse(pending.bytes(), pending.start(), pending.end(), ended);
+      bytesParsed += parsed.end() - pending.start();
+      spellChecked = Math.max(0, spellChecked - (parsed.end() - pending.start()));
       pending.consumeTo(parsed.end());
       failure = parsed.number(line);
       line += parsed.lines();
@@ -84,7 +112,40 @@ public final class BodyDecoder {
     return null;
   }
 
-  private @Nullable ChunkParser start() {
+  /** About how much of the heap it takes between two pieces. */
+  public long heldBytes() {
+    long header =
+        dialect == null
+            ? 0
+            : dialect.dataOffset() + (long) BYTES_PER_COLUMN * dialect.header().size();
+    return pending.bytes().length + Math.min(bytesParsed, PARSER_CACHE) + header;
+  }
+
+  /** Lets go of the room and the caches that only make it faster. */
+  public void shrink() {
+    parser = null;
+    bytesParsed = 0;
+    if (pending.bytes().length <= 2 * pending.size()) return;
+    ByteQueue rest = new ByteQueue();
+    rest.append(pending.bytes(), pending.start(), pending.end());
+    pending = rest;
+  }
+
+  private boolean isSpeltRight() {
+    if (spelling == null || pending.size() == 0) return true;
+    int from = pending.start() + spellChecked;
+    spellChecked = spelling.read(pending.bytes(), from, pending.end(), ended) - pending.start();
+    return isBeyond(spelling.doubt(), spelling.isSettled());
+  }
+
+  /** Whether there is no doubt. One that no further bytes may settle is a failure. */
+  private boolean isBeyond(@Nullable String doubt, boolean settled) {
+    if (doubt == null) return true;
+    if (settled || ended || pending.size() > MAX_LINE) throw new InputException(doubt);
+    return false;
+  }
+
+  private @Nullable Supplier<ChunkParser> start() {
     if (dialect == null) {
       dialect =
           FormatDetector.detect(
@@ -107,9 +168,11 @@ public final class BodyDecoder {
     if (types.doubt(roles) != null)
       from = types.read(pending.bytes(), from, pending.end(), ended, Integer.MAX_VALUE);
     sampled = from - pending.start();
-    String doubt = types.doubt(roles);
-    if (doubt == null) return new ChunkParser(dialect, roles, types.conventions(roles), MAX_LINE);
-    if (ended || pending.size() > MAX_LINE) throw new InputException(doubt);
-    return null;
+    if (!isBeyond(types.doubt(roles), false)) return null;
+    Dialect found = dialect;
+    ColumnConventions conventions = types.conventions(roles);
+    types = null;
+    if (checksSpelling) spelling = new SpellingCheck(found, roles, MAX_LINE);
+    return () -> new ChunkParser(found, roles, conventions, MAX_LINE);
   }
 }

@@ -148,16 +148,27 @@ final class FitRoutes {
   private Mono<Void> reset(Exchange exchange) {
     ServedFit fit = fits.named(exchange.name());
     String key = exchange.key();
-    // A misspelt parameter would otherwise reset every key.
-    if (!Set.of("key").containsAll(exchange.query().keySet()))
-      throw new HttpError(400, "DELETE takes only the parameter key; nothing was reset");
+    boolean all = exchange.query().equals(Map.of("all", List.of("true")));
+    if (!exchange.query().keySet().equals(key == null ? Set.of() : Set.of("key")) && !all)
+      throw new HttpError(400, "DELETE takes either key= or all=true; nothing was reset");
     String trouble = fit.trouble();
     if (trouble != null) throw new HttpError(503, trouble);
-    return (key == null ? fit.session().resetAll() : fit.session().reset(key))
+    return (all ? fit.session().resetAll() : resetOne(fit, key))
         .flatMap(
             count -> {
               if (key != null && count == 0) throw new HttpError(404, "that key has no fit");
               return exchange.json(json -> json.writeRaw("{\"reset\":" + count + "}"));
+            });
+  }
+
+  private static Mono<Integer> resetOne(ServedFit fit, @Nullable String key) {
+    if (key != null) return fit.session().reset(key);
+    return fit.ask(fit::isFleet)
+        .flatMap(
+            fleet -> {
+              if (!fleet) return fit.session().reset("");
+              throw new HttpError(
+                  400, "there is one fit for each key; add key=, or all=true to reset them all");
             });
   }
 
@@ -175,7 +186,7 @@ final class FitRoutes {
         .doFinally(end -> fit.subscribers.remove(subscriber));
   }
 
-  private static boolean isKeyed(Engine engine) {
+  static boolean isKeyed(Engine engine) {
     return engine.totals().keys() > 0 && !engine.has(null);
   }
 

@@ -6,6 +6,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** The fits of one server. Any thread may add to them, before or after it starts. */
 public final class Fits {
   final Limits limits;
+  private final DecoderBudget decoders;
   private final List<ServedFit> fits = new CopyOnWriteArrayList<>();
 
   /** None yet. */
@@ -15,11 +16,12 @@ public final class Fits {
 
   Fits(Limits limits) {
     this.limits = limits;
+    decoders = new DecoderBudget(limits.backlog());
   }
 
   /** Adds a fit, in the place of any other of this name. */
   public synchronized ServedFit add(String name) {
-    ServedFit fit = new ServedFit(name, limits);
+    ServedFit fit = new ServedFit(name, limits, decoders);
     for (int place = 0; place < fits.size(); place++) {
       if (!fits.get(place).name.equals(name)) continue;
       fits.set(place, fit).close();

@@ -10,7 +10,7 @@ import java.time.Duration;
  * @param idle how long a connection or an upload may send nothing
  * @param body the bytes of a body that declares its length
  * @param wholeBody the bytes of a body with an Idempotency-Key, which is held in memory
- * @param backlog the bytes of rows that may wait for one fit
+ * @param backlog the bytes of rows that may wait for one fit, and of all unfinished lines
  */
 record Limits(
     int connections, int subscribers, Duration idle, long body, long wholeBody, long backlog) {

@@ -19,6 +19,7 @@ public final class ServedFit {
   final String name;
   final Subscribers subscribers;
   private final Limits limits;
+  private final DecoderBudget decoders;
   private final UploadQueue queue;
   private final FitView view = new FitView();
   private volatile @Nullable ReadOptions posts;
@@ -28,7 +29,8 @@ public final class ServedFit {
   private volatile boolean awaited;
   private volatile Supplier<Optional<String>> outage = Optional::empty;
 
-  ServedFit(String name, Limits limits) {
+  ServedFit(String name, Limits limits, DecoderBudget decoders) {
+    this.decoders = decoders;
     this.name = name;
     this.limits = limits;
     subscribers = new Subscribers(limits.subscribers());
@@ -46,7 +48,7 @@ public final class ServedFit {
     ReadOptions options = posts;
     if (options == null)
       throw new HttpError(409, "this fit reads another source; to post to a fit, give it http");
-    return new Upload(exchange, queue, limits, settings, options).run();
+    return new Upload(exchange, queue, decoders, limits, settings, options).run();
   }
 
   /** What feeds the event streams. */
@@ -85,6 +87,12 @@ public final class ServedFit {
     outage = reason;
   }
 
+  /** Whether it has a fit for each key, or will have once rows are posted. */
+  boolean isFleet(Engine engine) {
+    ReadOptions options = posts;
+    return (options != null && options.key() != null) || FitRoutes.isKeyed(engine);
+  }
+
   boolean isAttached() {
     return session != null;
   }
@@ -92,9 +100,8 @@ public final class ServedFit {
   /** Why it is not learning, or null. */
   @Nullable String trouble() {
     Session running = session;
-    return failure != null || running == null
-        ? failure
-        : running.saveFailure().or(outage).orElse(null);
+    if (failure != null) return failure;
+    return (running == null ? outage.get() : running.saveFailure().or(outage)).orElse(null);
   }
 
   boolean isHealthy() {

@@ -156,7 +156,9 @@ public final class Server implements AutoCloseable {
   private Mono<Void> health(Exchange exchange) {
     for (ServedFit fit : fits.all()) {
       if (!fit.isHealthy())
-        throw new HttpError(503, "a fit is starting, has failed or cannot save; see /api/fits");
+        throw new HttpError(
+            503,
+            "a fit is starting, has failed, cannot save or cannot read its source; see /api/fits");
     }
     return exchange.json(json -> json.writeRaw("{\"status\":\"ok\"}"));
   }

@@ -3,6 +3,7 @@ package io.fluxfit.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.format.BodyDecoder;
 import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
@@ -14,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
@@ -39,6 +41,7 @@ final class Upload {
   private final UploadQueue queue;
   private final Limits limits;
   private final BodyDecoder decoder;
+  private final DecoderBudget.Share decoderShare;
   private final int rowBytes;
   private final @Nullable Batch whole;
   private final UploadQueue.RowCounts counts = new UploadQueue.RowCounts();
@@ -53,12 +56,19 @@ final class Upload {
   private boolean hasRowsOrLines;
 
   Upload(
-      Exchange exchange, UploadQueue queue, Limits limits, Settings settings, ReadOptions options) {
+      Exchange exchange,
+      UploadQueue queue,
+      DecoderBudget decoders,
+      Limits limits,
+      Settings settings,
+      ReadOptions options) {
     this.exchange = exchange;
     this.queue = queue;
     this.limits = limits;
     headers = exchange.request().requestHeaders();
-    decoder = new BodyDecoder(settings.model(), options, settings.needsTime());
+    decoder =
+        new BodyDecoder(settings.model(), options, settings.needsTime()).refuseMisspeltColumns();
+    decoderShare = decoders.new Share();
     int columns = settings.model().columns().size();
     rowBytes = Double.BYTES * columns;
     String id = headers.get("Idempotency-Key");
@@ -76,7 +86,11 @@ final class Upload {
         .onErrorResume(
             error -> !exchange.response().hasSentHeaders(),
             error -> exchange.refuse(refusal(error), this::writeCounts))
-        .doFinally(signal -> queue.hold(-held.getAndSet(0)));
+        .doFinally(
+            signal -> {
+              queue.hold(-held.getAndSet(0));
+              decoderShare.release();
+            });
   }
 
   private Flux<ByteBuffer> pieces() {
@@ -157,6 +171,7 @@ final class Upload {
       hasRowsOrLines = piece.get(i) == '\n' || piece.get(i) == '[';
     decoder.push(piece);
     decode();
+    decoderShare.charge(decoder);
     return queue.needsBackpressure() ? lastBatch : Mono.empty();
   }
 
@@ -201,6 +216,12 @@ final class Upload {
   private void writeCounts(JsonGenerator json) throws IOException {
     json.writeNumberField("accepted", counts.accepted);
     json.writeNumberField("skipped", counts.skipped);
+    if (!counts.reasons.isEmpty()) {
+      json.writeObjectFieldStart("reasons");
+      for (Map.Entry<Skip, Long> reason : counts.reasons.entrySet())
+        json.writeNumberField(reason.getKey().label(), reason.getValue());
+      json.writeEndObject();
+    }
     if (counts.unconfirmed > 0) json.writeNumberField("unconfirmed", counts.unconfirmed);
   }
 

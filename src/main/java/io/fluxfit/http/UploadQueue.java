@@ -1,8 +1,11 @@
 package io.fluxfit.http;
 
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -24,6 +27,7 @@ final class UploadQueue {
   static final class RowCounts {
     long accepted;
     long skipped;
+    final Map<Skip, Long> reasons = new EnumMap<>(Skip.class);
 
     /** Rows that the fit had taken when saving failed. */
     long unconfirmed;
@@ -38,6 +42,7 @@ final class UploadQueue {
     final RowCounts counts;
     final Sinks.Empty<Void> done = Sinks.empty();
     boolean taken;
+    Map<Skip, Integer> reasons = Map.of();
 
     PendingBatch(Batch batch, long bytes, RowCounts counts) {
       this.batch = batch;
@@ -46,11 +51,17 @@ final class UploadQueue {
     }
 
     @Override
+    public void skipped(Map<Skip, Integer> reasons) {
+      this.reasons = reasons;
+    }
+
+    @Override
     public void acknowledge(int accepted, int skipped) {
       synchronized (UploadQueue.this) {
         if (!open.remove(this)) return;
         counts.accepted += accepted;
         counts.skipped += skipped;
+        reasons.forEach((reason, rows) -> counts.reasons.merge(reason, (long) rows, Long::sum));
       }
       hold(-bytes);
       done.tryEmitEmpty();

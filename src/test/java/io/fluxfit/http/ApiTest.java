@@ -11,6 +11,7 @@ import io.fluxfit.format.ReadOptions;
 import io.fluxfit.testing.Client;
 import io.fluxfit.testing.Line;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -42,6 +43,7 @@ class ApiTest {
   void eachKeyIsItsOwnFit() throws Exception {
     try (Served served = Served.keyed()) {
       Client client = served.client;
+      assertThat(client.delete("/api/fits/fit").error()).contains("all=true");
       client.post(FLEET);
       String first = "/api/fits/fit?key=a%2F1%20%26%C3%A9";
       assertThat(client.get(first).json().at("/params/a").asDouble()).isCloseTo(2, within(1e-9));
@@ -50,12 +52,13 @@ class ApiTest {
       assertThat(page.get("keys").asInt()).isEqualTo(2);
       assertThat(page.get("results").findValuesAsText("key")).containsExactly("b");
       assertThat(client.get("/api/fits/fit/predict?x=1").error()).contains("key=");
-      for (String slip : new String[] {"?key=", "?keys=b", "?key=a&key=b"})
+      for (String slip :
+          new String[] {"", "?key=", "?keys=b", "?key=a&key=b", "?all=false", "?all=true&key=b"})
         assertThat(client.delete("/api/fits/fit" + slip).status()).isEqualTo(400);
       assertThat(client.delete("/api/fits/fit?key=new").status()).isEqualTo(404);
       client.delete(first);
       assertThat(client.result().findValuesAsText("n")).containsExactly("0", "3");
-      assertThat(client.delete("/api/fits/fit").json().get("reset").asInt()).isEqualTo(2);
+      assertThat(client.delete("/api/fits/fit?all=true").json().get("reset").asInt()).isEqualTo(2);
     }
   }
 
@@ -67,6 +70,28 @@ class ApiTest {
       JsonNode next = served.client.get("/api/fits/fit/predict?x=1&optimizer=auto").json();
       assertThat(next.get("predicted").asDouble()).isCloseTo(9, within(1e-9));
       assertThat(served.client.get("/api/fits/fit?optimizer=gd").error()).contains("adam, auto");
+    }
+  }
+
+  @Test
+  void aPredictionRefusesNamesThatItDoesNotKnow() throws Exception {
+    var fit = Fitter.of("y = a*elapsed + b*x", "x");
+    try (Served served = new Served(fit, ReadOptions.defaults(), Limits.USUAL, null)) {
+      Client.Reply refusal = served.client.get("/api/fits/fit/predict?x=1&time=2030-01-01");
+      assertThat(refusal.status()).isEqualTo(400);
+      assertThat(refusal.error()).contains("no 'time'", "x, elapsed", "since the first row");
+      assertThat(served.client.get("/api/fits/fit/predict?x=1&row=5").status()).isEqualTo(400);
+      assertThat(served.client.get("/api/fits/fit/predict?x=1&elapsed=5").status()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void anOutageFailsHealthEvenWithoutASession() throws Exception {
+    try (Served served = new Served()) {
+      served.fits.add("spread").watchOutage(() -> Optional.of("the broker is away"));
+      assertThat(served.client.isHealthy()).isFalse();
+      assertThat(served.client.get("/api/fits").json().at("/1/trouble").asText())
+          .isEqualTo("the broker is away");
     }
   }
 

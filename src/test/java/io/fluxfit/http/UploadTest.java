@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fluxfit.format.ReadOptions;
 import io.fluxfit.testing.Client;
 import io.fluxfit.testing.Client.Reply;
 import io.fluxfit.testing.Line;
@@ -37,15 +38,17 @@ class UploadTest {
     threads.shutdownNow();
   }
 
-  private static JsonNode counts(int accepted, int skipped) {
-    return Client.parse("{\"accepted\":" + accepted + ",\"skipped\":" + skipped + "}");
+  private static JsonNode counts(int accepted, int missing) {
+    String reasons = missing == 0 ? "" : ",\"reasons\":{\"missing\":" + missing + "}";
+    return Client.parse("{\"accepted\":" + accepted + ",\"skipped\":" + missing + reasons + "}");
   }
 
   @Test
   void everyFormatIsRecognisedAndBadRowsAreCounted() throws Exception {
     try (Served served = new Served()) {
       Client client = served.client;
-      assertThat(client.post("x,y\n1,2\n2,\n3,oops\n4,5").json()).isEqualTo(counts(2, 2));
+      assertThat(client.post("x,y\n1,2\n2,\n3,oops\n4,5").body().strip())
+          .isEqualTo("{\"accepted\":2,\"skipped\":2,\"reasons\":{\"missing\":1,\"malformed\":1}}");
       assertThat(client.post("{\"x\":1,\"y\":2}").json()).isEqualTo(counts(1, 0));
       assertThat(client.post("[{\"x\":1,\"y\":2},{\"x\":2}]").json()).isEqualTo(counts(1, 1));
       assertThat(client.post("probe,unit=a x=1,y=2\n").json()).isEqualTo(counts(1, 0));
@@ -137,6 +140,59 @@ class UploadTest {
           415,
           "--data-binary");
       assertThat(served.n()).isZero();
+    }
+  }
+
+  @Test
+  void aMisspeltColumnIsRefusedAndSparesItsKey() throws Exception {
+    try (Served served = Served.keyed()) {
+      Client client = served.client;
+      for (String body :
+          List.of(
+              "unit,x,yy\na,1,2\n",
+              "{\"unit\":\"a\",\"x\":1,\"yy\":2}",
+              "[{\"unit\":\"a\",\"x\":1,\"yy\":2},{\"unit\":\"b\",\"x\":2,\"yy\":3}]",
+              "probe,unit=a x=1,yy=2\n".repeat(60_000))) {
+        assertRefused(client.post(body, KEY, "k"), 400, "'y' is 'yy'");
+        assertRefused(client.post(body), 400, "'y' is 'yy'");
+      }
+      assertRefused(client.post("{\"unit\":\"a\",\"xx\":1,\"y\":2}"), 400, "'x' is 'xx'");
+      assertRefused(client.post("probe,unti=a x=1,y=2"), 400, "'unit' is 'unti'");
+      assertThat(client.get("/api/fits").json().at("/0/keys").asInt()).isZero();
+      assertThat(client.post("unit,x,y\na,1,2\n", KEY, "k").json()).isEqualTo(counts(1, 0));
+    }
+  }
+
+  @Test
+  void rowsWithoutAReadingAreNoMistake() throws Exception {
+    ReadOptions options = ReadOptions.builder().where("x < 100").build();
+    try (Served served = new Served(Served.line(), options, Limits.USUAL, null);
+        Wire wire = served.wire()) {
+      Client client = served.client;
+      for (String body :
+          List.of("{\"x\":1,\"y\":null,\"z\":3}", "x,Y,z\n1,,3\n", "x\n1\n", "{\"x\":1}", "m x=1"))
+        assertThat(client.post(body).json()).as(body).isEqualTo(counts(0, 1));
+      assertThat(client.post("m x=500,z=1").json().at("/reasons/filtered").asInt()).isOne();
+      wire.post(CHUNKED).chunk("m x=500,z=1\n").chunk("m x=1,z=1\n".repeat(99));
+      assertThat(wire.chunk("m x=1,y=2\n").chunk("").body().get("accepted").asInt()).isOne();
+    }
+  }
+
+  @Test
+  void uploadsThatStallInLongLinesShareABudgetAndHoldUpNoOthers() throws Exception {
+    String longRow = "x,y,note\n1,2," + "n".repeat(150_000);
+    try (Served served = new Served(new Limits(99, 9, PATIENCE, 1 << 20, 1 << 20, 400_000))) {
+      List<Wire> stalled = new ArrayList<>();
+      Programs.await(
+          "a refusal",
+          PATIENCE,
+          () -> {
+            stalled.add(served.wire().post(CHUNKED).chunk(longRow.substring(0, 40_000)));
+            return served.client.post(longRow).status() == 429;
+          });
+      assertThat(served.client.post(Line.csv(0, 30_000)).json()).isEqualTo(counts(30_000, 0));
+      for (Wire wire : stalled) wire.close();
+      Programs.await("room", PATIENCE, () -> served.client.post(longRow).status() == 200);
     }
   }
 
