@@ -14,6 +14,7 @@ import io.fluxfit.read.source.FileBookmarks.FilePosition;
 import io.fluxfit.read.source.Liveness;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.text.Printable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -177,10 +178,14 @@ final class InspectedSource implements AutoCloseable {
       notNumbers.removeAll(types.timestampColumns());
       notNumbers.removeIf(name -> name.equalsIgnoreCase(wanted.options().key()));
       if (!notNumbers.isEmpty() && !dialect.hasTags()) {
-        notes.add("'~ .' leaves out columns without numbers: " + String.join(", ", notNumbers));
+        notes.add("'~ .' leaves out columns without numbers: " + excerpts(notNumbers));
       }
     }
     return model;
+  }
+
+  private static String excerpts(List<String> names) {
+    return String.join(", ", names.stream().map(Printable::excerpt).toList());
   }
 
   /** The columns that hold the time; none where it is the time of arrival. */
@@ -193,7 +198,7 @@ final class InspectedSource implements AutoCloseable {
     if (found.size() > 1) {
       throw new InputException(
           "the data has several timestamp columns (%s); choose one with `time`"
-              .formatted(String.join(", ", found)));
+              .formatted(excerpts(found)));
     }
     if (found.isEmpty()) {
       if (source.isOpenEnded() || types.rows() == 0) return found;

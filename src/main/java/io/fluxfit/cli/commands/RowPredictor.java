@@ -8,6 +8,7 @@ import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.formula.Model;
 import io.fluxfit.read.BatchWithCells;
+import io.fluxfit.text.Printable;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.RowWriter;
 import io.fluxfit.write.SavedResults;
@@ -94,7 +95,9 @@ final class RowPredictor {
     if (skip != null) return Objects.requireNonNullElse(batch.detail(row), skip.label());
     String key = batch.key(row);
     if (fit == null)
-      return key == null ? "the key is missing" : "there is no fit for the key " + key;
+      return key == null
+          ? "the key is missing"
+          : "there is no fit for the key " + Printable.excerpt(key);
     if (!fit.usable()) return "the saved fit is not usable: " + fit.status();
     for (int v : read) {
       if (Double.isNaN(variables[v]))

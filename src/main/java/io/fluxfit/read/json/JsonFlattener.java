@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.fluxfit.read.cell.ColumnSlots;
 import io.fluxfit.read.cell.RowCells;
+import io.fluxfit.text.Printable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -73,7 +74,7 @@ final class JsonFlattener {
 
   private static String summary(String message) {
     String first = message.split(":| \\(|\\R", 2)[0];
-    return first.substring(0, Math.min(first.length(), 80)).replaceAll("\\p{Cc}", "?");
+    return Printable.of(first.substring(0, Math.min(first.length(), 80)));
   }
 
   private void value(JsonParser parser, @Nullable JsonToken token, FieldPath path)

@@ -1,10 +1,10 @@
 package io.fluxfit.read.text;
 
+import io.fluxfit.text.Printable;
 import java.nio.charset.StandardCharsets;
 
 /** Character classes, line ends and word matching on UTF-8 bytes. */
 public final class Utf8 {
-  private static final int LONGEST_SHOWN = 40;
 
   private Utf8() {}
 
@@ -14,9 +14,7 @@ public final class Utf8 {
 
   /** Text from the input, made short and harmless enough for a message. */
   public static String quote(String text) {
-    boolean cut = text.length() > LONGEST_SHOWN;
-    String shown = cut ? text.substring(0, LONGEST_SHOWN) + "..." : text;
-    return "'" + shown.replaceAll("\\p{Cc}", "?") + "'";
+    return "'" + Printable.excerpt(text) + "'";
   }
 
   public static boolean isDigit(int c) {

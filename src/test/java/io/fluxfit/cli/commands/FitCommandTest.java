@@ -116,7 +116,7 @@ class FitCommandTest {
     assertThat(outcome.status()).isZero();
     assertThat(outcome.out())
         .containsPattern("(?m)^A +3 .* converged$")
-        .contains("B?[2J", "2 fits: 1 warming_up, 1 converged");
+        .contains("B\\u001b[2J", "2 fits: 1 warming_up, 1 converged");
     assertThat(outcome.err()).contains("2 skipped (1 missing, 1 key_limit)", "--max-keys");
   }
 
