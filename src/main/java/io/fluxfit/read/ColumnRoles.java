@@ -40,6 +40,9 @@ public final class ColumnRoles {
   /** Whether a row that has no time was measured when it arrives. */
   final boolean timeIsOptional;
 
+  /** Where the fit needs no time, the columns of one that tells equal readings apart. */
+  int[] stamp = {};
+
   /** The columns whose text goes along with each row. */
   final int[] kept;
 
@@ -79,6 +82,11 @@ public final class ColumnRoles {
     time = slots(times);
     this.kept = new int[kept.size()];
     for (int i = 0; i < kept.size(); i++) this.kept[i] = names.add(kept.get(i));
+  }
+
+  /** Gives each row a stamp from these columns. One that is unreadable costs no row. */
+  void stampBy(List<String> times) {
+    stamp = slots(times);
   }
 
   /** For posts and messages: the time is the named column, the row's own, or else the arrival. */

@@ -161,7 +161,7 @@ public final class ColumnTypeInference {
       if (!numeric[slot]) continue;
       String name = roles.names.name(slot);
       ColumnEvidence column = column(name);
-      if (column.doubtfulDate != null && column.order == DateOrder.UNKNOWN)
+      if (column.doubtfulDate != null && hasDoubtfulDates(name))
         return ColumnConventions.doubtfulDate(column.doubtfulDate, name);
       if (column.doubtfulNumber != null && mark(column) == 0)
         return ColumnConventions.doubtfulNumber(column.doubtfulNumber, name);
@@ -202,6 +202,11 @@ public final class ColumnTypeInference {
       if (column.timestamps > column.numbers + column.words) found.add(name);
     }
     return found;
+  }
+
+  /** Whether a column has dates that can still have the day or the month first. */
+  boolean hasDoubtfulDates(String name) {
+    return column(name).doubtfulDate != null && column(name).order == DateOrder.UNKNOWN;
   }
 
   /** The only column with the times of day that a column of dates lacks, or null. */

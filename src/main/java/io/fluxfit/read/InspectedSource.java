@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An open file or stream, and what its head shows: dialect, column types, model and time. */
@@ -34,6 +35,10 @@ final class InspectedSource implements AutoCloseable {
 
   private static final int HELD_MILLIS = 2000;
 
+  private static final Pattern TIME_NAME =
+      Pattern.compile(
+          "(?i)_?(t|ts|(date|unix)?[ _]?time([ _]?stamp)?|date|epoch|millis)([ _(\\[].*)?");
+
   final ByteSource source;
   final ByteReader input;
   private final ByteQueue head = new ByteQueue();
@@ -45,6 +50,7 @@ final class InspectedSource implements AutoCloseable {
   private final List<String> notes = new ArrayList<>();
   private final @Nullable InspectedSource previous;
   private @Nullable List<String> times;
+  private List<String> stamps = List.of();
   private @Nullable ColumnConventions conventions;
 
   /** How many bytes of the source type inference has passed. */
@@ -210,6 +216,25 @@ final class InspectedSource implements AutoCloseable {
     return clock == null ? found : List.of(found.get(0), clock);
   }
 
+  /** The columns of a time that the fit does not need; none where that would be a guess. */
+  private List<String> stampColumns() {
+    List<String> found = request.timeColumns(names.list());
+    if (found.isEmpty() && dialect.timestampColumn() != null) return List.of(Dialect.OWN_TIME);
+    if (found.isEmpty()) {
+      List<String> dated = types.timestampColumns();
+      if (dated.size() != 1) {
+        dated = new ArrayList<>(dated.isEmpty() ? names.list() : dated);
+        dated.removeIf(TIME_NAME.asMatchPredicate().negate());
+      }
+      if (dated.size() != 1) return List.of();
+      String clock = types.clockFor(dated.get(0));
+      found = clock == null ? dated : List.of(dated.get(0), clock);
+    }
+    String dates = found.get(0);
+    if (source.isFile()) sampleUntil(() -> !types.hasDoubtfulDates(dates));
+    return types.hasDoubtfulDates(dates) ? List.of() : found;
+  }
+
   /** Settles all that depends on the columns in use, and starts on the rows. */
   ChunkedReader reader(boolean needsTime, boolean keepsText, @Nullable FileBookmarks bookmarks) {
     List<String> timeColumns = needsTime ? timeColumns() : List.of();
@@ -218,6 +243,9 @@ final class InspectedSource implements AutoCloseable {
     ColumnRoles roles =
         new ColumnRoles(
             request, columns(), timeColumns, mayArrive, keepsText ? columns() : List.of());
+    if (bookmarks != null && !needsTime)
+      stamps = previous == null ? stampColumns() : previous.stamps;
+    roles.stampBy(stamps);
     if (boundByFields && request.options().params().isEmpty()) {
       Set<String> parameters = new HashSet<>(model().parameters());
       parameters.retainAll(new HashSet<>(request.formula().names()));

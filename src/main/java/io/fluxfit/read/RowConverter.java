@@ -45,6 +45,7 @@ final class RowConverter {
       readKey(cells.bytes(roles.key), cells.start(roles.key), cells.end(roles.key), batch, row);
     clearUnread(batch, row);
     readValues(cells, batch, row);
+    if (roles.stamp.length > 0) batch.setStamp(row, stamp(cells));
     return row;
   }
 
@@ -58,6 +59,10 @@ final class RowConverter {
     clearUnread(batch, first);
     for (int row = 0, cell = keyField; cell >= 0 && row < rows; row++, cell += block.width)
       readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
+    for (int row = 0; roles.stamp.length > 0 && row < rows; row++) {
+      block.load(row, cells);
+      batch.setStamp(first + row, stamp(cells));
+    }
     boolean judgesAll = filter != null || hasExtras || !roles.options.missing().isEmpty();
     for (int row = 0; row < rows; row++) {
       if (!judgesAll && block.irregular[row] == 0) continue;
@@ -132,6 +137,13 @@ final class RowConverter {
     if (roles.time.length > 0) batch.setTime(row, time(cells, batch, row));
     if (roles.weight >= 0) batch.setWeight(row, number(cells, roles.weight, batch, row));
     if (roles.sequence >= 0) batch.setSequence(row, number(cells, roles.sequence, batch, row));
+  }
+
+  private double stamp(RowCells cells) {
+    int[] slots = roles.stamp;
+    double time =
+        slots.length > 1 ? values.time(cells, slots[0], slots[1]) : values.time(cells, slots[0]);
+    return time == CellParser.UNREADABLE ? Double.NaN : time;
   }
 
   private double time(RowCells cells, Batch batch, int row) {
