@@ -61,6 +61,7 @@ public final class Batch {
   private boolean backlog;
   private @Nullable String id;
   private @Nullable Position position;
+  private Map<String, String> marks = Map.of();
   private @Nullable Receipt receipt;
 
   /** An empty batch with room for {@code capacity} rows; it grows as needed. */
@@ -125,6 +126,7 @@ public final class Batch {
     copy.provisional = provisional;
     copy.id = id;
     copy.position = position;
+    copy.marks = marks;
     return copy;
   }
 
@@ -149,6 +151,7 @@ public final class Batch {
     details = null;
     id = null;
     position = null;
+    marks = Map.of();
     receipt = null;
     firstLine = 0;
     arrival = 0;
@@ -438,6 +441,16 @@ public final class Batch {
   /** How far the source has been read with this batch, if it can be resumed. */
   public @Nullable Position position() {
     return position;
+  }
+
+  /** Sets more marks to store in one commit with its rows, by source. Empty text removes one. */
+  public void setMarks(Map<String, String> newMarks) {
+    marks = newMarks;
+  }
+
+  /** What {@link #setMarks} was given. */
+  public Map<String, String> marks() {
+    return marks;
   }
 
   /** Marks it as one that its source will give again, such as a last line with no line end. */

@@ -5,6 +5,7 @@ import io.fluxfit.Store.Shelf;
 import io.fluxfit.fit.Batch;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,6 +39,9 @@ public final class Checkpointer {
 
   /** The keys whose snapshots are behind. */
   private final Set<String> behind = new LinkedHashSet<>();
+
+  /** The keys that are gone since then. Only the journal's size counts them, and so bounds them. */
+  private final Set<String> gone = new HashSet<>();
 
   private final Map<String, String> marks = new LinkedHashMap<>();
   private List<Runnable> receipts = new ArrayList<>();
@@ -96,16 +100,19 @@ public final class Checkpointer {
           engine.restoreTotals(saved);
           unjournaled |= StateCodec.isFormat1(saved);
         });
+    List<String> stored = new ArrayList<>();
     store.read(
         Shelf.FITS,
         (name, saved) -> {
           engine.restore(name, saved);
+          stored.add(name);
           if (StateCodec.isFormat1(saved)) behind.add(name);
           snapshotBytes = Math.max(snapshotBytes, saved.length);
         });
     engine.takeChangedKeys();
-    journal.replay(store, engine);
-    behind.addAll(engine.takeChangedKeys());
+    // A journal may name far more keys than the heap holds at once.
+    journal.replay(store, engine, () -> engine.takeChangedKeys().forEach(this::noteKey));
+    for (String name : stored) if (!engine.has(name)) gone.add(name);
     engine.catchUp();
   }
 
@@ -118,6 +125,7 @@ public final class Checkpointer {
     redoNanos += nanos;
     Batch.Position position = batch.position();
     if (position != null) marks.put(position.source(), position.mark());
+    marks.putAll(batch.marks());
     if (position != null && batch.arrival() == 0) {
       // A file that stays where it is serves as its own journal.
       unjournaled = true;
@@ -126,7 +134,7 @@ public final class Checkpointer {
     noteChangedKeys();
     long bytes = batch.size() * 8L * engine.settings().model().columns().size();
     groupBytes += bytes;
-    if (journal.bytes() + bytes >= behind.size() * snapshotBytes) unjournaled = true;
+    weighJournal(bytes);
     if (!unjournaled) journal.batch(batch);
     return true;
   }
@@ -134,11 +142,24 @@ public final class Checkpointer {
   /** Notes the keys that have been fed, reset or let go since it last looked. */
   public void noteChangedKeys() {
     for (String name : engine.takeChangedKeys()) {
-      behind.add(name);
-      if (sealed || engine.has(name)) continue;
+      if (noteKey(name) || sealed) continue;
+      gone.add(name);
       journal.remove(name);
       afterCommit(() -> {});
     }
+    if (!gone.isEmpty()) weighJournal(0);
+  }
+
+  /** Returns whether the key is still there. */
+  private boolean noteKey(String name) {
+    boolean present = engine.has(name);
+    if (present) behind.add(name);
+    else behind.remove(name);
+    return present;
+  }
+
+  private void weighJournal(long addedBytes) {
+    if (journal.bytes() + addedBytes >= behind.size() * snapshotBytes) unjournaled = true;
   }
 
   public void noteReset(String slotName) {
@@ -204,6 +225,7 @@ public final class Checkpointer {
     groupBytes = 0;
     if (snapshots) {
       behind.clear();
+      gone.clear();
       unjournaled = false;
       redoNanos = 0;
     }
@@ -217,7 +239,11 @@ public final class Checkpointer {
   private void write(Store.Changes changes, boolean snapshots) {
     // A store that has never had a row is still free for any formula.
     if (changed && !claimed) putTexts(changes, Shelf.SETTINGS, identity.values());
-    putTexts(changes, Shelf.MARKS, marks);
+    marks.forEach(
+        (source, mark) -> {
+          if (mark.isEmpty()) changes.remove(Shelf.MARKS, source);
+          else changes.put(Shelf.MARKS, source, mark.getBytes(StandardCharsets.UTF_8));
+        });
     ids.write(changes);
     if (snapshots) writeSnapshots(changes);
     else journal.write(changes);
@@ -227,15 +253,13 @@ public final class Checkpointer {
     changes.clear(Shelf.JOURNAL);
     changes.put(Shelf.TOTALS, "", engine.saveTotals());
     long bytes = 0;
+    for (String name : gone) changes.remove(Shelf.FITS, name);
     for (String name : behind) {
       engine.pause();
-      if (engine.has(name)) {
-        byte[] snapshot = engine.save(name);
-        changes.put(Shelf.FITS, name, snapshot);
-        bytes += snapshot.length;
-      } else {
-        changes.remove(Shelf.FITS, name);
-      }
+      if (!engine.has(name)) continue;
+      byte[] snapshot = engine.save(name);
+      changes.put(Shelf.FITS, name, snapshot);
+      bytes += snapshot.length;
     }
     if (bytes > 0) snapshotBytes = bytes / behind.size();
   }

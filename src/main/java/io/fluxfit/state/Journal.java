@@ -50,7 +50,7 @@ final class Journal {
   }
 
   /** Brings an engine that holds the snapshots up to date. */
-  void replay(Store store, RecoverableEngine engine) {
+  void replay(Store store, RecoverableEngine engine, Runnable afterEach) {
     store.read(
         Shelf.JOURNAL,
         (name, value) -> {
@@ -62,6 +62,7 @@ final class Journal {
           else if (name.startsWith(REMOVE))
             engine.remove(new String(value, StandardCharsets.UTF_8));
           else throw new IllegalArgumentException("its journal has an unknown entry, " + name);
+          afterEach.run();
         });
   }
 

@@ -22,7 +22,7 @@ public final class InputSource implements FitSource {
     ReadOptions reading = job.readOptions();
     if (isUrl(name)) {
       throw new IllegalArgumentException(
-          "a source is a file, -, http, mqtt://, mqtts:// or kafka://, not "
+          "a source is a file, -, http, mqtt[s]://, ws[s]:// or kafka://, not "
               + name.substring(0, name.indexOf(':'))
               + "://");
     }
