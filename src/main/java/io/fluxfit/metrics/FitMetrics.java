@@ -22,7 +22,7 @@ public final class FitMetrics implements FitObserver {
   public static final int DEFAULT_MAX_KEYS = 1_000;
 
   /** The most series for the keys of one fit, unless set. */
-  public static final int DEFAULT_MAX_SERIES = 40_000;
+  public static final int DEFAULT_MAX_SERIES = 60_000;
 
   private final MeterRegistry registry;
   private final CardinalityLimits limits;

@@ -8,6 +8,7 @@ enum Metric {
   GRADIENT_NORM("gradient.norm", "The length of the gradient of the loss"),
   PARAMETER("parameter", "The current value of a parameter"),
   PARAMETER_STDERR("parameter.stderr", "The standard error of a parameter"),
+  PARAMETER_MARGIN("parameter.margin", "Half the width of a parameter's 95% interval"),
   STATUS("status", "1 for the current status and 0 for the others"),
   STATUS_CODE(
       "status.code",
