@@ -16,6 +16,7 @@ import io.fluxfit.state.schema.DetectorRecord;
 import io.fluxfit.state.schema.Doubles;
 import io.fluxfit.state.schema.LearnerRecord;
 import java.util.BitSet;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +47,7 @@ public final class Detector {
   private final Workspace workspace;
   private final Problem problem;
   private final Predictor predictor;
-  private final int rowLimit;
+  private final IntSupplier rowLimit;
   private CusumDetector cusum = new CusumDetector();
   private final ResolutionTracker resolution = new ResolutionTracker();
   private final double[] reference;
@@ -63,7 +64,7 @@ public final class Detector {
   int remaining;
 
   /** Keeps a fit of its own if {@code alone}. */
-  public Detector(Workspace workspace, Predictor predictor, int rowLimit, boolean alone) {
+  public Detector(Workspace workspace, Predictor predictor, IntSupplier rowLimit, boolean alone) {
     this.workspace = workspace;
     this.problem = workspace.problem;
     this.predictor = predictor;
@@ -76,6 +77,11 @@ public final class Detector {
 
   public int remaining() {
     return remaining;
+  }
+
+  /** The fit that it keeps for itself, if any. */
+  public @Nullable Learner ownFit() {
+    return own;
   }
 
   /** Starts over from the first rows if spikes hid among them. */

@@ -31,7 +31,7 @@ public final class EarlySpikes {
         if (Math.abs(errors[i]) > Math.abs(errors[worst])) worst = i;
       if (!(errors[worst] * errors[worst] > squares / 4)) break;
       rest = rest.slice(0, worst).append(rest, worst + 1, rest.size());
-      AutoLearner refit = new AutoLearner(workspace, ROWS);
+      AutoLearner refit = new AutoLearner(workspace, () -> ROWS);
       refit.learn(rest);
       refit.refresh();
       errors = new Residuals(workspace.linearizer, rest, refit.parameters).values;

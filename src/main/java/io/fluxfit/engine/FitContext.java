@@ -17,6 +17,7 @@ import io.fluxfit.memory.Problem;
 import io.fluxfit.solve.Workspace;
 import java.util.ArrayDeque;
 import java.util.Set;
+import java.util.function.IntSupplier;
 
 /** What the fits of one engine share, which keeps a key small. For one thread at a time. */
 final class FitContext {
@@ -30,6 +31,9 @@ final class FitContext {
   final Stage stage;
   final Assessor assessor;
   final SampleBudget samples;
+  final HeapBudget budget;
+  private final IntSupplier rowLimit;
+  private final IntSupplier keyRowLimit;
 
   /** The events that wait to go out. */
   final ArrayDeque<Event> outbox = new ArrayDeque<>();
@@ -42,7 +46,10 @@ final class FitContext {
   /** Set by the engine, between batches. */
   Demand demand;
 
-  FitContext(Settings settings, Set<Event.Type> emitted, boolean watched) {
+  /** Whether the rows are from a journal: they were taken once, and must be again. */
+  boolean replaying;
+
+  FitContext(Settings settings, Set<Event.Type> emitted, boolean watched, HeapPool heap) {
     this.settings = settings;
     workspace = new Workspace(settings);
     problem = workspace.problem;
@@ -50,6 +57,9 @@ final class FitContext {
     stage = new Stage(workspace.linearizer, tally, settings.needsTime());
     assessor = new Assessor(settings, problem);
     samples = new SampleBudget(problem);
+    budget = new HeapBudget(heap, problem);
+    rowLimit = withinBudget(maxRows(false));
+    keyRowLimit = withinBudget(maxRows(true));
     descentRows = Math.max(settings.get(Setting.BATCH), settings.get(Setting.MINIBATCH));
     descentSteps = Math.max(1, settings.get(Setting.STEPS));
     demand = Demand.of(settings, problem.curved, emitted, watched);
@@ -71,7 +81,15 @@ final class FitContext {
     return settings.methods().get(0).rule() == null && (!problem.curved || descentRows == 1);
   }
 
-  private int rowLimit(boolean keyed) {
+  private IntSupplier rowLimit(boolean keyed) {
+    return keyed ? keyRowLimit : rowLimit;
+  }
+
+  private IntSupplier withinBudget(int limit) {
+    return () -> Math.min(limit, budget.rowCap());
+  }
+
+  private int maxRows(boolean keyed) {
     if (settings.get(Setting.MAX_ROWS) > 0) return settings.get(Setting.MAX_ROWS);
     int usual = keyed ? KEPT_ROWS_OF_A_KEY : KEPT_ROWS;
     Span window = settings.find(Setting.WINDOW);

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ final class FitTable {
   final Regrouper regrouper;
   final Observers observers;
   private final FitContext context;
+  private final Consumer<Slot> onFolded = this::noteChange;
   private @Nullable Set<String> changed;
 
   FitTable(FitContext context, List<FitObserver> watching) {
@@ -37,7 +39,18 @@ final class FitTable {
     return slot;
   }
 
+  /** Notes that a fit has changed, and makes room if it has grown. */
   void touch(Slot slot) {
+    noteChange(slot);
+    context.budget.weigh(slot);
+    keepWithinBudget();
+  }
+
+  void keepWithinBudget() {
+    context.budget.enforce(slots.values(), onFolded);
+  }
+
+  private void noteChange(Slot slot) {
     observers.changed(slot);
     if (changed != null) changed.add(slot.name);
   }
@@ -68,6 +81,7 @@ final class FitTable {
     Slot slot = find(name);
     if (slot == null) return;
     slots.remove(name);
+    context.budget.release(slot);
     if (changed != null) changed.add(name);
     observers.removed(slot);
   }
@@ -83,12 +97,19 @@ final class FitTable {
     regrouper.flush();
     Slot slot = new Slot(name, fit);
     Slot replaced = slots.put(name, slot);
-    if (replaced != null) replaced.unpublished = false;
+    if (replaced != null) {
+      replaced.unpublished = false;
+      context.budget.release(replaced);
+    }
     observers.changed(slot);
+    context.budget.weigh(slot);
+    keepWithinBudget();
   }
 
   Set<String> takeChangedKeys() {
     regrouper.flush();
+    // Only a store asks. The detector may keep a memory of its own.
+    if (changed == null) context.budget.allowForSnapshots(context.settings.methods().size() + 1);
     Set<String> taken = changed == null ? Set.of() : changed;
     changed = new LinkedHashSet<>();
     return taken;

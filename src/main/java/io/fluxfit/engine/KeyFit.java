@@ -8,6 +8,7 @@ import io.fluxfit.fit.Change;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Status;
 import io.fluxfit.inference.Assessor;
 import io.fluxfit.inference.FitSnapshot;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * a long descent is produced on demand.
  */
 final class KeyFit {
+  /** The bytes of a key's small parts, and of its entries in tables. */
+  private static final int OVERHEAD = 500;
+
   private final FitContext context;
   private final @Nullable String key;
   private final Intake intake;
@@ -78,6 +82,10 @@ final class KeyFit {
   int offer(Batch batch, int from, int to, long first) {
     finished = false;
     if (batch.arrival() > 0) heartbeat.heard(batch.arrival());
+    if (!context.budget.admitsGrowth() && !context.replaying && wouldGrow()) {
+      intake.refuse(Skip.MEMORY, batch, from, first);
+      return from + 1;
+    }
     int room =
         context.demand.predicts()
             ? 1
@@ -91,6 +99,35 @@ final class KeyFit {
     }
     takeStaged(first, admission.predictOnly());
     return admission.next();
+  }
+
+  /** A window is left to slide, since only new rows make it let go of old ones. */
+  private boolean wouldGrow() {
+    return keptRows() > 0
+        && keptRows() < context.budget.rowCap() * 3L / 4
+        && !context.problem.forgetting.windowed();
+  }
+
+  /** The most rows that one of its memories keeps. */
+  int keptRows() {
+    Memory memory = learners[0].memory();
+    return memory == null ? 0 : memory.keptRows();
+  }
+
+  /** Folds the rows that it keeps beyond their limit. */
+  void shed() {
+    for (Learner learner : learners) learner.shed();
+    Learner own = detector == null ? null : detector.ownFit();
+    if (own != null) own.shed();
+  }
+
+  /** About what it takes of the heap. */
+  long bytes() {
+    long bytes = OVERHEAD + (key == null ? 0 : 2L * key.length()) + sample.rows.bytes();
+    for (Learner learner : learners) bytes += learner.bytes();
+    if (detector == null) return bytes;
+    Learner own = detector.ownFit();
+    return bytes + context.problem.summaryBytes() + (own == null ? 0 : own.bytes());
   }
 
   private Detector renewedDetector() {

@@ -55,14 +55,18 @@ public final class KeyedEngine implements RecoverableEngine {
   private boolean expiring;
   private boolean behind;
   private volatile boolean hurried;
-  private boolean replaying;
   private Runnable pause = () -> {};
 
   public KeyedEngine(Settings settings, Set<Event.Type> emitted, List<FitObserver> watching) {
+    this(settings, emitted, watching, HeapPool.PROCESS);
+  }
+
+  KeyedEngine(
+      Settings settings, Set<Event.Type> emitted, List<FitObserver> watching, HeapPool heap) {
     this.settings = settings;
     this.emitted = emitted;
     order = new ColumnOrder(settings.model());
-    context = new FitContext(settings, emitted, !watching.isEmpty());
+    context = new FitContext(settings, emitted, !watching.isEmpty(), heap);
     table = new FitTable(context, watching);
     slots = table.slots;
     observers = table.observers;
@@ -97,7 +101,7 @@ public final class KeyedEngine implements RecoverableEngine {
 
   private void begin(Batch next) {
     if (batch != null) throw new IllegalStateException("poll until null before the next batch");
-    if (observers.isPresent() && (replaying || observers.beginBatch(next)))
+    if (observers.isPresent() && (context.replaying || observers.beginBatch(next)))
       context.demand = Demand.of(settings, context.problem.curved, observers.needs(emitted), true);
     batch = next;
     behind = next.isBacklog();
@@ -136,7 +140,7 @@ public final class KeyedEngine implements RecoverableEngine {
       if (event == null) event = results.poll();
       if (event == null && !closeNext()) return null;
       if (event == null) continue;
-      if (observers.isPresent() && !replaying) show(event);
+      if (observers.isPresent() && !context.replaying) show(event);
       if (emitted.contains(event.type())) return event;
     }
   }
@@ -157,7 +161,7 @@ public final class KeyedEngine implements RecoverableEngine {
       batch = null;
       skippedInBatch =
           (int) Math.max(0, Math.min(rows.size(), context.tally.skippedRows() - skippedBefore));
-      if (observers.isPresent() && !replaying) observers.endBatch();
+      if (observers.isPresent() && !context.replaying) observers.endBatch();
     } else if (rows.isKeyed()) {
       feedKeyed(rows);
     } else {
@@ -193,6 +197,7 @@ public final class KeyedEngine implements RecoverableEngine {
       if (key == null || key.isEmpty()) reason = Skip.MISSING;
       else if (key.length() > MAX_KEY_LENGTH) reason = Skip.MALFORMED;
       else if (slots.size() >= settings.get(Setting.MAX_KEYS)) reason = Skip.KEY_LIMIT;
+      else if (!context.replaying && !context.budget.admitsKeys()) reason = Skip.MEMORY;
       else return table.open(key);
     }
     context.tally.skip(reason, rows, cursor, firstRow + cursor);
@@ -219,6 +224,8 @@ public final class KeyedEngine implements RecoverableEngine {
           && slot.fit.silence(nowMillis) > expireAfter.toMillis()) closing.add(slot);
     }
     expiring = true;
+    context.budget.renewShare();
+    table.keepWithinBudget();
     if (observers.isPresent()) observers.tick();
   }
 
@@ -248,6 +255,7 @@ public final class KeyedEngine implements RecoverableEngine {
   @Override
   public void close() {
     observers.close();
+    context.budget.close();
   }
 
   private boolean closeNext() {
@@ -326,12 +334,12 @@ public final class KeyedEngine implements RecoverableEngine {
   public void replay(Batch journaled) {
     Batch rows = order.toReading(journaled);
     observers.beginRestoring();
-    replaying = true;
+    context.replaying = true;
     begin(rows);
     while (poll() != null) {
       // Dropped.
     }
-    replaying = false;
+    context.replaying = false;
   }
 
   @Override

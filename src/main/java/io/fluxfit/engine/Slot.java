@@ -12,6 +12,9 @@ final class Slot {
   /** Whether observers have yet to hear of its latest state. */
   boolean unpublished;
 
+  /** What the heap budget has charged for it. */
+  long bytes;
+
   Slot(String name, KeyFit fit) {
     this.name = name;
     this.fit = fit;

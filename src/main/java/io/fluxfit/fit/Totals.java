@@ -9,6 +9,7 @@ import java.util.Map;
  * @param rows the source's data rows
  * @param observations those that were learned
  * @param skipped the others, for each reason that has any; it includes rows that belong to no key
+ * @param missed sequence numbers that were passed over and have not come, less those that came late
  * @param problems the first few skipped rows, each named by its line or row
  */
 public record Totals(
@@ -16,5 +17,6 @@ public record Totals(
     long rows,
     long observations,
     Map<Skip, Long> skipped,
+    long missed,
     int keys,
     List<String> problems) {}

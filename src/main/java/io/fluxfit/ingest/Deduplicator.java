@@ -23,6 +23,7 @@ final class Deduplicator {
   private static final double LAST_LANDMARK = 1 << 30;
 
   private static final int RECENT = 32;
+  private static final int ADJACENT_FOR_EACH_GAP = 2;
 
   /** The first and last number of each run, in order. */
   private double[] runs = new double[2];
@@ -38,6 +39,28 @@ final class Deduplicator {
   private final long[] recent = new long[RECENT];
 
   private int nextRecent;
+
+  /** How many numbers came next to a known one, and how many did not. */
+  private long adjacent;
+
+  private long apart;
+
+  /** Skipped rows since the latest number, whose own numbers may not have been read. */
+  private long unnumbered;
+
+  private long missed;
+
+  /**
+   * Rises by each number that is passed over, and falls by each that then comes. It is zero unless
+   * most numbers follow one another, which times do not, nor a count that several keys share.
+   */
+  long missed() {
+    return adjacent >= ADJACENT_FOR_EACH_GAP * apart ? missed : 0;
+  }
+
+  void noteUnnumbered() {
+    unnumbered++;
+  }
 
   /** Notes a row, and returns whether it is a repeat. */
   boolean isRepeat(double number, Batch batch, int row) {
@@ -99,6 +122,7 @@ final class Deduplicator {
   private void insert(int place, double number) {
     boolean joinsEarlier = place > 0 && runs[place - 1] + 1 == number;
     boolean joinsLater = place < length && runs[place] - 1 == number;
+    if (length > 0) countGap(place, number, joinsEarlier || joinsLater);
     if (joinsEarlier && joinsLater) {
       join(place);
     } else if (joinsEarlier || joinsLater) {
@@ -111,6 +135,15 @@ final class Deduplicator {
       length += 2;
       if (length > 2 * MOST_RUNS) join(2);
     }
+  }
+
+  private void countGap(int place, double number, boolean follows) {
+    double gap = place == length ? number - runs[length - 1] - 1 : runs[0] - number - 1;
+    if (place > 0 && place < length) missed--;
+    else missed += Math.max(0, (long) gap - unnumbered);
+    if (follows || (gap > 0 && gap <= unnumbered)) adjacent++;
+    else apart++;
+    unnumbered = 0;
   }
 
   /** Joins the run at this place to the one before. */
@@ -127,12 +160,20 @@ final class Deduplicator {
         .setFirstNumber(firstNumber)
         .setFirstFingerprint(firstPrint)
         .setNextRecent(nextRecent)
+        .setAdjacent(adjacent)
+        .setApart(apart)
+        .setUnnumbered(unnumbered)
+        .setMissed(missed)
         .build();
   }
 
   void restore(SequencesRecord saved) {
     length = saved.getRuns().size() / Double.BYTES;
     if (length > 0) runs = Doubles.read(saved.getRuns(), length);
+    adjacent = saved.getAdjacent();
+    apart = saved.getApart();
+    unnumbered = saved.getUnnumbered();
+    missed = saved.getMissed();
     firstNumber = saved.getFirstNumber();
     firstPrint = saved.getFirstFingerprint();
     landmarks = new long[saved.getLandmarksCount()];

@@ -5,6 +5,7 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.linalg.Vectors;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.IntakeRecord;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +87,11 @@ public final class Intake {
     return new Admission(next, withdrawn, false);
   }
 
+  /** Counts a row that the fit cannot take, unless its source has given a reason already. */
+  public void refuse(Skip reason, Batch batch, int row, long first) {
+    skip(Objects.requireNonNullElse(batch.skipped(row), reason), batch, row, first + row);
+  }
+
   private boolean copyClean(Batch batch, int from, int to) {
     int count = to - from;
     for (int v = 0; v < batch.columnCount(); v++) {
@@ -105,6 +111,8 @@ public final class Intake {
    */
   private @Nullable Skip write(Batch batch, int row, double time) {
     Skip reason = batch.skipped(row);
+    if (reason != null && reason != Skip.REPEATED && reason != Skip.RETAINED && sequences != null)
+      sequences.noteUnnumbered();
     if (reason == null && isRepeat(batch, row)) reason = Skip.REPEATED;
     if (reason == null) reason = fill(batch, row, time);
     else if (reason != Skip.MISSING && reason != Skip.MALFORMED) return reason;
@@ -116,7 +124,10 @@ public final class Intake {
     double sequence = batch.sequence(row);
     if (Double.isNaN(sequence)) return false;
     if (sequences == null) sequences = new Deduplicator();
-    return sequences.isRepeat(sequence, batch, row);
+    long missed = sequences.missed();
+    boolean repeat = sequences.isRepeat(sequence, batch, row);
+    stage.tally.missed(sequences.missed() - missed);
+    return repeat;
   }
 
   private @Nullable Skip fill(Batch batch, int row, double time) {

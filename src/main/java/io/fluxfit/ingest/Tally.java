@@ -17,6 +17,7 @@ public final class Tally {
   private final List<String> problems = new ArrayList<>();
   private long rows;
   private long observations;
+  private long missed;
 
   public Tally(List<String> columns) {
     this.columns = columns;
@@ -33,7 +34,12 @@ public final class Tally {
     observations += count;
   }
 
-  /** Likewise for rows that are not. */
+  /** Counts sequence numbers that were passed over; a negative count is of those that came late. */
+  void missed(long count) {
+    missed = Math.max(0, missed + count);
+  }
+
+  /** Counts rows that are not learned, or takes them back. */
   void skipped(Skip reason, int count) {
     skipped.add(reason, count);
   }
@@ -67,13 +73,14 @@ public final class Tally {
   /** The totals, with rows that are on their way to a fit taken as learned. */
   public Totals totals(String fit, int keys, int underWay) {
     return new Totals(
-        fit, rows, observations + underWay, skipped.toMap(), keys, List.copyOf(problems));
+        fit, rows, observations + underWay, skipped.toMap(), missed, keys, List.copyOf(problems));
   }
 
   public TotalsRecord save() {
     return TotalsRecord.newBuilder()
         .setRows(rows)
         .setObservations(observations)
+        .setMissed(missed)
         .addAllSkipped(skipped.save())
         .build();
   }
@@ -81,6 +88,7 @@ public final class Tally {
   public void restore(TotalsRecord saved) {
     rows = saved.getRows();
     observations = saved.getObservations();
+    missed = saved.getMissed();
     skipped.restore(saved.getSkippedList());
   }
 }

@@ -9,6 +9,7 @@ import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.LearnerRecord;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ public final class AutoLearner extends MemoryLearner {
   /** Whether this is such a copy. */
   private boolean midDescent;
 
-  public AutoLearner(Workspace workspace, int rowLimit) {
+  public AutoLearner(Workspace workspace, IntSupplier rowLimit) {
     super(
         workspace,
         Method.AUTO.name(),
@@ -72,9 +73,12 @@ public final class AutoLearner extends MemoryLearner {
   private void remember(Rows rows) {
     add(rows);
     iterates = Collections.emptyIterator();
-    if (!memory.isOverLimit()) return;
-    if (follower != null) update(IncrementalGaussNewton.Effort.SETTLE);
-    memory.shrink();
+    shed();
+  }
+
+  @Override
+  void settle() {
+    update(IncrementalGaussNewton.Effort.SETTLE);
     iterates = Collections.emptyIterator();
   }
 

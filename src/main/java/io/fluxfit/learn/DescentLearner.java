@@ -14,6 +14,7 @@ import io.fluxfit.solve.QuadraticSolver;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.Doubles;
 import io.fluxfit.state.schema.LearnerRecord;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,8 @@ public final class DescentLearner extends MemoryLearner {
 
   private @Nullable LastDescent last;
 
-  public DescentLearner(Workspace workspace, Settings settings, Optimizer rule, int rowLimit) {
+  public DescentLearner(
+      Workspace workspace, Settings settings, Optimizer rule, IntSupplier rowLimit) {
     super(workspace, rule.name(), workspace.starts.orZero(), rowLimit);
     limited = settings.get(Setting.STEPS) > 0;
 
@@ -100,9 +102,18 @@ public final class DescentLearner extends MemoryLearner {
     surface.earn(rows.size());
     last = null;
     surface.unhurried = false;
-    if (!memory.isOverLimit()) return;
-    if (problem.curved && prepare()) review();
-    memory.shrink();
+    shed();
+  }
+
+  @Override
+  void settle() {
+    if (prepare()) review();
+  }
+
+  @Override
+  public long bytes() {
+    // The preconditioner holds a factor, and the rule some vectors.
+    return super.bytes() + 2 * problem.summaryBytes();
   }
 
   @Override

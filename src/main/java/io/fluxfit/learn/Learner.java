@@ -99,6 +99,15 @@ public abstract class Learner {
 
   public abstract long count();
 
+  /** Folds the rows that it keeps beyond their limit, which may have fallen. */
+  public void shed() {}
+
+  /** About what it takes of the heap. */
+  public long bytes() {
+    Memory memory = memory();
+    return 200 + 40L * parameters.length + (memory == null ? 0 : memory.bytes());
+  }
+
   /** Null under mini-batches. */
   public abstract @Nullable Memory memory();
 

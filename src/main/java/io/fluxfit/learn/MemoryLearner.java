@@ -4,6 +4,7 @@ import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.LearnerRecord;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A learner whose loss runs over a {@link Memory}. */
@@ -16,7 +17,7 @@ abstract class MemoryLearner extends Learner {
   /** The latest {@link #view} of a curved loss, which can be costly to make. */
   private @Nullable MemoryLearner answer;
 
-  MemoryLearner(Workspace workspace, String name, double[] parameters, int rowLimit) {
+  MemoryLearner(Workspace workspace, String name, double[] parameters, IntSupplier rowLimit) {
     super(workspace, name, parameters);
     memory = new Memory(workspace.linearizer, rowLimit);
   }
@@ -33,6 +34,17 @@ abstract class MemoryLearner extends Learner {
     current = false;
     answer = null;
   }
+
+  @Override
+  public final void shed() {
+    if (!memory.isOverLimit()) return;
+    if (problem.curved) settle();
+    memory.shrink();
+    answer = null;
+  }
+
+  /** Anchors a curved loss where rows are best folded. */
+  abstract void settle();
 
   /** A copy that has been brought up to date. */
   abstract MemoryLearner refreshedCopy();

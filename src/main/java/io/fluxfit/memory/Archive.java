@@ -14,6 +14,9 @@ import java.util.SplittableRandom;
  * rows is kept too. If the minimum moves far away, the summaries are made again from the sample.
  */
 public final class Archive {
+  /** A piece leaves a window whole, so each holds only one part in so many of its length. */
+  static final int WINDOW_PIECES = 32;
+
   private static final int MOST_SAMPLED = 200_000;
 
   /** The share of itself that a parameter may move by before it has wandered. */
@@ -27,7 +30,7 @@ public final class Archive {
     /** Where its oldest rows were linearised. */
     final LinearizationPoint firstAnchor;
 
-    double latest;
+    double latest = Double.NEGATIVE_INFINITY;
 
     /**
      * The loss of its rows less what the sample makes of it, each row at the parameters of its day.
@@ -72,20 +75,35 @@ public final class Archive {
     return count;
   }
 
-  /** Prepares for rows that are to be linearised at this anchor. */
-  void begin(Linearizer linearizer, LinearizationPoint anchor) {
-    if (pieces.isEmpty() || linearizer.problem.forgetting.windowed())
+  long bytes(Problem problem) {
+    long bytes = 0;
+    for (int i = 0; i < pieces.size(); i++)
+      bytes += problem.summaryBytes() + pieces.get(i).sample.bytes();
+    return bytes;
+  }
+
+  /**
+   * Prepares for rows that are to be linearised at this anchor, and returns how many of the first
+   * {@code count} belong in one piece.
+   */
+  int begin(Linearizer linearizer, LinearizationPoint anchor, Rows rows, int count) {
+    double span = linearizer.problem.forgetting.window() / WINDOW_PIECES;
+    double stretch = Math.floor(rows.clock(0) / span);
+    if (pieces.isEmpty() || stretch > Math.floor(pieces.get(pieces.size() - 1).latest / span))
       pieces.add(new Piece(linearizer, anchor));
     Piece piece = pieces.get(pieces.size() - 1);
     piece.summary = piece.summary.moved(piece.anchor.parameters, anchor.parameters);
     piece.anchor = anchor;
+    int taken = 1;
+    while (taken < count && Math.floor(rows.clock(taken) / span) <= stretch) taken++;
+    return taken;
   }
 
   void add(Linearizer linearizer, Rows rows, double latest) {
     Piece piece = pieces.get(pieces.size() - 1);
     double before = piece.summary.clock;
     linearizer.fold(piece.summary, rows, piece.anchor);
-    piece.latest = latest;
+    piece.latest = Math.max(piece.latest, latest);
     if (!linearizer.problem.curved) return;
     int sampled = piece.sample.size;
     // A full window's count stays the same, and its clock does not.
@@ -115,6 +133,7 @@ public final class Archive {
           if (chosen < sample.size) sample.copy(sample, chosen, kept++, 1);
         }
         sample.size = kept;
+        sample.trim(kept);
         piece.sampleBias -= stride * piece.sum(linearizer, sample);
       }
     }

@@ -67,6 +67,16 @@ public final class KeptRows {
     return clock;
   }
 
+  /** About what it takes of the heap. The blocks between the ends are alike. */
+  long bytes() {
+    long bytes = archive.bytes(problem);
+    int count = blocks.size();
+    if (count > 0) bytes += blocks.get(0).rows.bytes();
+    if (count > 1) bytes += blocks.get(count - 1).rows.bytes();
+    if (count > 2) bytes += (count - 2) * blocks.get(count - 2).rows.bytes();
+    return bytes;
+  }
+
   public static KeptRows of(Problem problem, Rows rows) {
     KeptRows kept = new KeptRows(problem);
     kept.append(rows, 0, rows.size);
@@ -145,9 +155,7 @@ public final class KeptRows {
     while (size > limit - part) {
       Block block = blocks.get(emptied);
       int taken = Math.min(block.rows.size, size - limit + part);
-      // A piece leaves a window whole, so it must be small.
-      if (problem.forgetting.windowed()) taken = Math.min(taken, part);
-      archive.begin(linearizer, anchor);
+      taken = archive.begin(linearizer, anchor, block.rows, taken);
       double latest = problem.forgetting.windowed() ? block.rows.clock(taken - 1) : block.latest;
       archive.add(linearizer, linearizer.part(block.rows, 0, taken), latest);
       block.rows.removeFirst(taken);
@@ -156,6 +164,7 @@ public final class KeptRows {
       if (block.rows.size == 0) emptied++;
     }
     blocks.subList(0, emptied).clear();
+    if (!blocks.isEmpty()) blocks.get(0).rows.trim(2 * limit);
     archive.thin(linearizer, limit);
   }
 

@@ -2,6 +2,7 @@ package io.fluxfit.memory;
 
 import io.fluxfit.state.schema.MemoryRecord;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +13,12 @@ public final class Memory {
   /** The share by which a reported loss may be off. */
   private static final double LOSS_TOLERANCE = 0.01;
 
+  private static final int FEWEST_ROWS = 128;
+  private static final int FEWEST_ROWS_PER_PARAMETER = 16;
+
   private final Linearizer linearizer;
   private final Problem problem;
-  private final int rowLimit;
+  private final IntSupplier rowLimit;
   private final @Nullable KeptRows kept;
   private final @Nullable SlidingWindow window;
   public final @Nullable WindupGuard windup;
@@ -40,8 +44,8 @@ public final class Memory {
 
   double clock = Double.NEGATIVE_INFINITY;
 
-  /** Past {@code rowLimit}, kept rows go to the archive. */
-  public Memory(Linearizer linearizer, int rowLimit) {
+  /** Past {@code rowLimit}, which may change, kept rows go to the archive. */
+  public Memory(Linearizer linearizer, IntSupplier rowLimit) {
     this.linearizer = linearizer;
     problem = linearizer.problem;
     this.rowLimit = rowLimit;
@@ -150,13 +154,32 @@ public final class Memory {
     return kept().archive.samplingError(linearizer, clock) <= LOSS_TOLERANCE * summary().mass;
   }
 
+  /** The rows that it holds as they came. */
+  public int keptRows() {
+    return kept == null ? 0 : kept.size;
+  }
+
+  /** About what it takes of the heap. */
+  public long bytes() {
+    long summaries = 1 + (window == null ? 0 : window.summaries());
+    return summaries * problem.summaryBytes() + (kept == null ? 0 : kept.bytes());
+  }
+
+  /** The lowest limit on kept rows at which folding saves room and still leaves a sound fit. */
+  public static int fewestRows(Problem problem) {
+    int sound = Math.max(FEWEST_ROWS, FEWEST_ROWS_PER_PARAMETER * problem.parameters);
+    if (!problem.forgetting.windowed()) return sound;
+    long pieces = Archive.WINDOW_PIECES * problem.summaryBytes();
+    return (int) Math.max(sound, pieces / (8L * (problem.variables + 1)));
+  }
+
   public boolean isOverLimit() {
-    return kept != null && kept.size > rowLimit;
+    return kept != null && kept.size > rowLimit.getAsInt();
   }
 
   /** Folds the oldest rows into a summary at the anchor, which should be the converged fit. */
   public void shrink() {
-    kept().archiveOldest(rowLimit, linearizer, anchor);
+    kept().archiveOldest(rowLimit.getAsInt(), linearizer, anchor);
     discrepancy = Double.NaN;
     if (window != null) window.invalidate(false);
   }

@@ -57,6 +57,12 @@ public final class Problem {
     return parameters + 6 * Math.sqrt(2.0 * parameters) + 4;
   }
 
+  /** About what one summary takes of the heap. */
+  public long summaryBytes() {
+    long width = layout.width();
+    return 400 + 8 * width * (width + 7);
+  }
+
   /** NaN for each parameter. */
   public double[] unknown() {
     double[] values = new double[parameters];

@@ -67,6 +67,17 @@ public final class Rows {
     return capacity;
   }
 
+  /** About what it takes of the heap. */
+  public long bytes() {
+    int arrays = values.length + (weights == null ? 0 : 1) + (clocks == null ? 0 : 1);
+    return 48 + arrays * (20 + 8L * capacity);
+  }
+
+  /** Gives back its room beyond so many rows. */
+  void trim(int rows) {
+    if (capacity > Math.max(size, rows)) resize(Math.max(size, rows));
+  }
+
   public void ensure(int rows) {
     if (rows > capacity)
       resize(

@@ -51,6 +51,11 @@ final class SlidingWindow {
     if (front != null && !front.equals(kept.blocks.get(0))) invalidate(false);
   }
 
+  /** The summaries that it holds, or will once a question has made all its tails. */
+  int summaries() {
+    return front == null ? 0 : kept.blocks.size() + front.rows.size / stride;
+  }
+
   void invalidate(boolean blocksToo) {
     front = null;
     rest = null;

@@ -45,6 +45,26 @@ class DeduplicatorTest {
   }
 
   @Test
+  void countsNumbersThatArePassedOverUntilTheyCome() {
+    dropped(1, 0, 100, 1);
+    dropped(1, 4_100, 4_200, 1);
+    assertThat(repeats.missed()).isEqualTo(4_000);
+    dropped(1, 1_000, 1_500, 1);
+    assertThat(repeats.missed()).isEqualTo(3_500);
+    repeats.noteUnnumbered();
+    dropped(1, 4_201, 4_300, 1);
+    dropped(2, 0, 50, 1);
+    assertThat(repeats.missed()).isEqualTo(3_500);
+  }
+
+  @Test
+  void numbersThatDoNotCountOneByOneHaveNoGaps() {
+    dropped(1, 0, 2, 1);
+    dropped(1, 3, 3_000, 3);
+    assertThat(repeats.missed()).isZero();
+  }
+
+  @Test
   void takesTimesAsNumbers() {
     long start = 1_772_615_700_000L;
     assertThat(dropped(1, start, start + 1_000_000, 1_000)).isZero();

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** A memory's summary against exact least squares on the rows that it should remember. */
 class MemoryTest {
   private static Memory memory(FitterBuilder fit, int rowLimit) {
-    return new Memory(new Linearizer(new Problem(fit.build().settings())), rowLimit);
+    return new Memory(new Linearizer(new Problem(fit.build().settings())), () -> rowLimit);
   }
 
   private static void summarises(Memory memory, Table expected) {
