@@ -46,7 +46,12 @@ paths:
         default: { $ref: "#/components/responses/Refusal" }
     delete:
       operationId: reset
-      summary: Starts this key's fit again, or without a key, every key's
+      summary: Starts this key's fit again, or with all=true, every key's
+      parameters:
+        - name: all
+          in: query
+          description: Needed in place of a key where the fit has keys.
+          schema: { type: boolean, enum: [true] }
       responses:
         "200":
           description: How many fits were reset. With --state, that is on disk.
@@ -91,6 +96,7 @@ paths:
                 properties:
                   accepted: { type: integer }
                   skipped: { type: integer }
+                  reasons: { $ref: "#/components/schemas/Skipped" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /api/fits/{name}/predict:
@@ -105,7 +111,7 @@ paths:
         - name: inputs
           in: query
           required: true
-          description: A number for each input of the formula, by name, as in x=3.
+          description: A number for each input of the formula, by name, as in x=3. Any other name is refused.
           style: form
           explode: true
           schema: { type: object, additionalProperties: { type: number } }
@@ -207,6 +213,7 @@ components:
               error: { type: string }
               accepted: { type: integer }
               skipped: { type: integer }
+              reasons: { $ref: "#/components/schemas/Skipped" }
               unconfirmed: { type: integer, description: Rows in memory that are saved if the disk recovers. }
 
   schemas:

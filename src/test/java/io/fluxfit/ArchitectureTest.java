@@ -20,6 +20,7 @@ class ArchitectureTest {
   /** From the bottom up. A package may use those in lower rows, and no other. */
   private static final List<List<String>> LAYERS =
       List.of(
+          List.of("text"),
           List.of("formula.syntax", "loss", "optimizer", "state.schema", "time"),
           List.of("format", "formula", "linalg", "read.text"),
           List.of("fit", "read.cell"),

@@ -6,11 +6,13 @@ import io.fluxfit.Store;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.state.Checkpointer;
 import io.fluxfit.state.IdempotencyLog;
 import io.fluxfit.state.IdempotencyLog.Counts;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -210,22 +212,42 @@ public final class EngineSession implements Session {
     Batch.Receipt receipt = batch.receipt();
     Counts earlier = id == null ? null : ids.find(id);
     if (earlier != null) {
-      if (receipt != null) tell(false, () -> receipt.repeat(earlier.accepted(), earlier.skipped()));
+      tell(false, () -> answer(receipt, earlier, true));
       endSignal();
       return Flux.empty();
     }
     if (checkpointer != null && batch.isProvisional()) checkpointer.seal();
     long began = System.nanoTime();
+    Map<Skip, Long> skippedBefore = engine.totals().skipped();
     engine.acceptStamped(batch);
     return work(
         () -> {
-          int skipped = engine.skippedInBatch();
-          int accepted = batch.size() - skipped;
-          if (id != null) ids.add(id, new Counts(accepted, skipped));
+          Counts counts = countsSince(skippedBefore, batch.size());
+          if (id != null) ids.add(id, counts);
           tell(
               checkpointer != null && checkpointer.learned(batch, System.nanoTime() - began),
-              receipt == null ? () -> {} : () -> receipt.acknowledge(accepted, skipped));
+              () -> answer(receipt, counts, false));
         });
+  }
+
+  /** A batch can also take back or release earlier rows, which are not its own to count. */
+  private Counts countsSince(Map<Skip, Long> skippedBefore, int rows) {
+    Map<Skip, Integer> reasons = new EnumMap<>(Skip.class);
+    int accepted = rows;
+    for (Map.Entry<Skip, Long> now : engine.totals().skipped().entrySet()) {
+      long more = Math.min(accepted, now.getValue() - skippedBefore.getOrDefault(now.getKey(), 0L));
+      if (more <= 0) continue;
+      reasons.put(now.getKey(), (int) more);
+      accepted -= (int) more;
+    }
+    return new Counts(accepted, rows - accepted, reasons);
+  }
+
+  private static void answer(Batch.@Nullable Receipt receipt, Counts counts, boolean repeated) {
+    if (receipt == null) return;
+    receipt.skipped(counts.reasons());
+    if (repeated) receipt.repeat(counts.accepted(), counts.skipped());
+    else receipt.acknowledge(counts.accepted(), counts.skipped());
   }
 
   /** Runs a receipt: after the next commit if it must wait, or if an earlier one does. */

@@ -42,8 +42,6 @@ public final class KeyedEngine implements RecoverableEngine {
   private @Nullable Batch batch;
   private int cursor;
   private long firstRow;
-  private long skippedBefore;
-  private int skippedInBatch;
 
   private @Nullable Slot active;
 
@@ -107,12 +105,6 @@ public final class KeyedEngine implements RecoverableEngine {
     behind = next.isBacklog();
     cursor = 0;
     firstRow = context.tally.number(next);
-    skippedBefore = context.tally.skippedRows();
-  }
-
-  /** How many rows of the latest batch were skipped. */
-  int skippedInBatch() {
-    return skippedInBatch;
   }
 
   @Override
@@ -159,8 +151,6 @@ public final class KeyedEngine implements RecoverableEngine {
   private void feed(Batch rows) {
     if (cursor == rows.size()) {
       batch = null;
-      skippedInBatch =
-          (int) Math.max(0, Math.min(rows.size(), context.tally.skippedRows() - skippedBefore));
       if (observers.isPresent() && !context.replaying) observers.endBatch();
     } else if (rows.isKeyed()) {
       feedKeyed(rows);

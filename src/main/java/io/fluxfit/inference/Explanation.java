@@ -83,10 +83,10 @@ final class Explanation {
               Warning.Code.ROWS_SUMMARISED,
               "the oldest "
                   + memory.archived()
-                  + " rows are past max-rows and count through a summary"
+                  + " rows are past max-rows or the room in the heap, and count through a summary"
                   + (learner.problem.curved ? " made at the parameters of their time" : "")
                   + (learner.problem.forgetting.windowed()
-                      ? "; they leave the window in steps of a sixteenth of max-rows"
+                      ? "; they leave the window in steps of 1/32 of its length"
                       : "")));
     }
     long stride =
@@ -99,7 +99,7 @@ final class Explanation {
                   + stride
                   + ": the true errors may be "
                   + Digits.rough(Math.sqrt((double) stride))
-                  + " times the standard errors; raise max-rows to avoid that"));
+                  + " times the standard errors; raise max-rows or the heap to avoid that"));
     }
     if (memory != null && !learner.workspace.knowsLoss(memory))
       warnings.add(

@@ -24,12 +24,6 @@ public final class SkipCounts {
     return counts.length == 0 ? 0 : counts[reason.ordinal()];
   }
 
-  long total() {
-    long total = 0;
-    for (long count : counts) total += count;
-    return total;
-  }
-
   public Map<Skip, Long> toMap() {
     if (counts.length == 0) return Map.of();
     Map<Skip, Long> map = new EnumMap<>(Skip.class);

@@ -66,10 +66,6 @@ public final class Tally {
     return null;
   }
 
-  public long skippedRows() {
-    return skipped.total();
-  }
-
   /** The totals, with rows that are on their way to a fit taken as learned. */
   public Totals totals(String fit, int keys, int underWay) {
     return new Totals(

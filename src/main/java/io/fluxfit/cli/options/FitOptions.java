@@ -35,7 +35,7 @@ public final class FitOptions {
       paramLabel = "SOURCE",
       description =
           "A file of CSV, JSON or line protocol; - or nothing for standard input; http;"
-              + " mqtt[s]://host:port/topic; or kafka://host:port/topic.")
+              + " mqtt[s]:// or ws[s]://host:port/topic; or kafka://host:port/topic.")
   private String source = STANDARD_INPUT;
 
   @Option(
@@ -69,7 +69,7 @@ public final class FitOptions {
   @Option(
       names = "--publish",
       paramLabel = "URL",
-      description = "Send the events of --emit to an mqtt[s]:// or kafka:// topic.")
+      description = "Send the events of --emit to an mqtt[s]://, ws[s]:// or kafka:// topic.")
   private @Nullable String publish;
 
   @Option(

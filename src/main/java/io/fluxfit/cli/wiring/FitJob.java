@@ -188,7 +188,7 @@ public final class FitJob {
     String url = options.publish();
     if (url != null && features.stream().noneMatch(feature -> feature.publishesTo(url)))
       throw new IllegalArgumentException(
-          "--publish takes an mqtt://, mqtts:// or kafka:// address");
+          "--publish takes an mqtt[s]://, ws[s]:// or kafka:// address");
     for (Feature feature : features) feature.prepare(this);
   }
 

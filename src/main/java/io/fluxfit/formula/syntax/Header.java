@@ -1,5 +1,6 @@
 package io.fluxfit.formula.syntax;
 
+import io.fluxfit.text.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -71,7 +72,8 @@ public final class Header {
             (double) edits(suspect, column) / Math.max(suspect.length(), column.length());
         if (share < best) {
           best = share;
-          remark = " (the nearest column to '" + suspect + "' is '" + column + "')";
+          remark =
+              " (the nearest column to '" + suspect + "' is '" + Printable.excerpt(column) + "')";
         }
       }
     }
@@ -107,7 +109,7 @@ public final class Header {
     if (names.isEmpty()) return "the data has no columns";
     int shown = Math.min(names.size(), MOST_NAMES_SHOWN);
     return "the columns are "
-        + String.join(", ", names.subList(0, shown))
+        + String.join(", ", names.stream().limit(shown).map(Printable::excerpt).toList())
         + (shown < names.size() ? " and " + (names.size() - shown) + " more" : "");
   }
 }
