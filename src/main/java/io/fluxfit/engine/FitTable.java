@@ -86,7 +86,7 @@ final class FitTable {
     observers.removed(slot);
   }
 
-  void restore(String name, FitRecord saved) {
+  Slot restore(String name, FitRecord saved) {
     KeyFit fit = new KeyFit(context, Slot.keyOf(name));
     try {
       fit.restore(saved);
@@ -104,6 +104,7 @@ final class FitTable {
     observers.changed(slot);
     context.budget.weigh(slot);
     keepWithinBudget();
+    return slot;
   }
 
   Set<String> takeChangedKeys() {

@@ -13,12 +13,12 @@ import io.fluxfit.fit.Status;
 import io.fluxfit.inference.Assessor;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.inference.FittedCurve;
+import io.fluxfit.ingest.ClockChange;
 import io.fluxfit.ingest.ClockGuard;
 import io.fluxfit.ingest.Heartbeat;
 import io.fluxfit.ingest.Intake;
 import io.fluxfit.learn.Learner;
-import io.fluxfit.memory.Memory;
-import io.fluxfit.memory.RowSample;
+import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.FitRecord;
 import java.util.List;
@@ -39,9 +39,12 @@ final class KeyFit {
   private final FitContext context;
   private final @Nullable String key;
   private final Intake intake;
-  private final Learner[] learners;
-  private final Heartbeat heartbeat = new Heartbeat();
-  private RowSample sample;
+  final Heartbeat heartbeat = new Heartbeat();
+  private KeyModel model;
+
+  /** What was learned on a clock that the stream has left, and may come back to. */
+  private @Nullable KeyModel other;
+
   private @Nullable Detector detector;
 
   private long observations;
@@ -68,10 +71,11 @@ final class KeyFit {
     this.context = context;
     this.key = key;
     intake = new Intake(context.stage);
-    learners = new Learner[context.settings.methods().size()];
-    for (int i = 0; i < learners.length; i++)
-      learners[i] = context.newLearner(context.settings.methods().get(i), key != null);
-    sample = new RowSample(context.problem, key != null);
+    model = newModel();
+  }
+
+  private KeyModel newModel() {
+    return new KeyModel(context, key != null);
   }
 
   /**
@@ -81,7 +85,6 @@ final class KeyFit {
    */
   int offer(Batch batch, int from, int to, long first) {
     finished = false;
-    if (batch.arrival() > 0) heartbeat.heard(batch.arrival());
     if (!context.budget.admitsGrowth() && !context.replaying && wouldGrow()) {
       intake.refuse(Skip.MEMORY, batch, from, first);
       return from + 1;
@@ -93,10 +96,7 @@ final class KeyFit {
     if (context.demand.detects()) room = Math.min(room, renewedDetector().remaining());
     int end = from + Math.max(1, Math.min(to - from, Math.min(room, Rows.BLOCK)));
     Intake.Admission admission = intake.stage(batch, from, end, first, context.demand.predicts());
-    if (admission.withdrawn() > 0) {
-      count(-admission.withdrawn());
-      forget();
-    }
+    if (batch.arrival() > 0) heartbeat.heard(batch.arrival(), admission.heard());
     takeStaged(first, admission.predictOnly());
     return admission.next();
   }
@@ -110,21 +110,21 @@ final class KeyFit {
 
   /** The most rows that one of its memories keeps. */
   int keptRows() {
-    Memory memory = learners[0].memory();
-    return memory == null ? 0 : memory.keptRows();
+    return Math.max(model.keptRows(), other == null ? 0 : other.keptRows());
   }
 
   /** Folds the rows that it keeps beyond their limit. */
   void shed() {
-    for (Learner learner : learners) learner.shed();
+    model.shed();
+    if (other != null) other.shed();
     Learner own = detector == null ? null : detector.ownFit();
     if (own != null) own.shed();
   }
 
   /** About what it takes of the heap. */
   long bytes() {
-    long bytes = OVERHEAD + (key == null ? 0 : 2L * key.length()) + sample.rows.bytes();
-    for (Learner learner : learners) bytes += learner.bytes();
+    long bytes = OVERHEAD + (key == null ? 0 : 2L * key.length()) + model.bytes();
+    if (other != null) bytes += other.bytes();
     if (detector == null) return bytes;
     Learner own = detector.ownFit();
     return bytes + context.problem.summaryBytes() + (own == null ? 0 : own.bytes());
@@ -136,15 +136,16 @@ final class KeyFit {
     // Watchers get the steps that the detector causes, which thin out as the data grows.
     if (context.demand.reportsSteps()
         && !context.demand.eager()
-        && learners[0].count() > 0
-        && learners[0].steps() > 0) {
-      learners[0].refresh();
-      report(learners[0]);
+        && model.learners[0].count() > 0
+        && model.learners[0].steps() > 0) {
+      model.learners[0].refresh();
+      report(model.learners[0]);
     }
-    if (sample.rows.size() == EarlySpikes.ROWS && learners[0].count() == EarlySpikes.ROWS) {
-      detector.review(learners[0], sample.rows);
+    if (model.sample.rows.size() == EarlySpikes.ROWS
+        && model.learners[0].count() == EarlySpikes.ROWS) {
+      detector.review(model.learners[0], model.sample.rows);
     }
-    detector.renew(learners[0]);
+    detector.renew(model.learners[0]);
     return detector;
   }
 
@@ -164,7 +165,7 @@ final class KeyFit {
         new Change(
             context.settings.name(),
             key,
-            learners[0].name,
+            model.learners[0].name,
             first + context.stage.place(change),
             context.assessor.named(watching.parametersBefore())));
     Rows after = stage.slice(change, stage.size());
@@ -179,14 +180,14 @@ final class KeyFit {
   private int scan(Detector watching, long first) {
     return watching.scan(
         context.stage.rows,
-        learners[0],
+        model.learners[0],
         (row, predicted, actual, score) -> {
           anomalies++;
           context.outbox.add(
               new Anomaly(
                   context.settings.name(),
                   key,
-                  learners[0].name,
+                  model.learners[0].name,
                   first + context.stage.place(row),
                   predicted,
                   actual,
@@ -196,7 +197,7 @@ final class KeyFit {
 
   private void predictStaged(long number, boolean predictOnly) {
     Rows rows = context.stage.rows;
-    for (Learner learner : learners) {
+    for (Learner learner : model.learners) {
       if (predictOnly || learner.status() != Status.WARMING_UP)
         context.outbox.add(
             context.assessor.prediction(learner, key, rows.row(0), rows.weight(0), number));
@@ -207,22 +208,47 @@ final class KeyFit {
     if (context.problem.forgetting.countsRows())
       for (int i = 0; i < rows.size(); i++) rows.setClock(i, (double) (observations + i));
     count(rows.size());
-    for (Learner learner : learners) learner.learn(rows);
     if (detector != null && context.demand.detects()) detector.learn(rows);
-    if (key != null && sample.rows.size() == 0 && context.demand.reportsSteps())
-      context.samples.invite(sample);
-    sample.offer(rows);
+    if (key != null && model.sample.rows.size() == 0 && context.demand.reportsSteps())
+      context.samples.invite(model.sample);
+    model.learn(rows);
+    if (other != null) followOther(other, rows);
     sinceDescent += rows.size();
     if (sinceDescent < context.descentRows) return;
     if (context.demand.eager()) {
       beginDescent();
     } else {
-      learners[0].countSteps(sinceDescent / context.descentRows);
+      model.learners[0].countSteps(sinceDescent / context.descentRows);
       sinceDescent %= context.descentRows;
     }
   }
 
-  private void count(int rows) {
+  /** Rows behind the clock that was left may prove to be merely late, and count there too. */
+  private void followOther(KeyModel left, Rows rows) {
+    double behind = left.clock() - model.clock();
+    Forgetting forgetting = context.problem.forgetting;
+    if (!intake.needsOtherFit()) other = null;
+    else if (behind > 0 && forgetting.fades() && forgetting.decay(behind) > Math.ulp(1.0))
+      left.learn(rows);
+  }
+
+  private void changeClock(ClockChange change) {
+    count(change.observations());
+    KeyModel left = model;
+    if (change.response() == ClockChange.Response.BRANCH) {
+      other = newModel().restore(left.saveLearners(), left.sample.save());
+      return;
+    }
+    boolean swaps = change.response() == ClockChange.Response.SWAP;
+    model = (swaps && other != null ? other : newModel()).following(left);
+    other = intake.needsOtherFit() ? left : null;
+    detector = null;
+    Rows rows = change.rows();
+    if (rows != null && rows.size() > 0) model.learn(rows);
+    if (context.demand.eager() && model.learners[0].count() > 0) beginDescent();
+  }
+
+  private void count(long rows) {
     observations += rows;
     context.tally.learned(rows);
   }
@@ -230,7 +256,7 @@ final class KeyFit {
   private void beginDescent() {
     sinceDescent = 0;
     turn = 0;
-    turns = (long) context.descentSteps * learners.length;
+    turns = (long) context.descentSteps * model.learners.length;
   }
 
   /** Does the next piece of pending work, and returns false if there was none. */
@@ -240,8 +266,14 @@ final class KeyFit {
       return true;
     }
     if (turn < turns) {
-      Learner learner = learners[learners.length == 1 ? 0 : (int) (turn % learners.length)];
-      if (learner.step(turn++ < learners.length)) reportDescent(learner);
+      Learner learner =
+          model.learners[model.learners.length == 1 ? 0 : (int) (turn % model.learners.length)];
+      if (learner.step(turn++ < model.learners.length)) reportDescent(learner);
+      return true;
+    }
+    ClockChange change = intake.changeClock();
+    if (change != null) {
+      changeClock(change);
       return true;
     }
     ClockGuard.Parked released = intake.stageReleased();
@@ -253,9 +285,9 @@ final class KeyFit {
   }
 
   private boolean advanceLastDescent() {
-    for (int idle = 0; idle < learners.length; idle++) {
-      Learner learner = learners[lastTurn];
-      lastTurn = (lastTurn + 1) % learners.length;
+    for (int idle = 0; idle < model.learners.length; idle++) {
+      Learner learner = model.learners[lastTurn];
+      lastTurn = (lastTurn + 1) % model.learners.length;
       if (!learner.finalStep()) continue;
       reportDescent(learner);
       return true;
@@ -291,13 +323,8 @@ final class KeyFit {
   /** Lets time pass, and returns whether the fit has just turned stale. */
   boolean tick(long nowMillis) {
     if (!heartbeat.turnsStale(nowMillis, context.settings.find(Setting.STALE_AFTER))) return false;
-    for (Learner learner : learners) report(learner);
+    for (Learner learner : model.learners) report(learner);
     return true;
-  }
-
-  /** For how many milliseconds a live fit has heard nothing; 0 if it is not live. */
-  long silence(long nowMillis) {
-    return heartbeat.silence(nowMillis);
   }
 
   /**
@@ -305,25 +332,17 @@ final class KeyFit {
    * on.
    */
   void reset() {
-    forget();
+    restartLearners();
+    detector = null;
+    other = null;
     intake.reset();
     turns = 0;
     iterating = null;
     finishing = false;
   }
 
-  private void forget() {
-    restartLearners();
-    detector = null;
-  }
-
   private void restartLearners() {
-    for (int i = 0; i < learners.length; i++) {
-      long steps = learners[i].steps();
-      learners[i] = context.newLearner(context.settings.methods().get(i), key != null);
-      learners[i].countSteps(steps);
-    }
-    sample = new RowSample(context.problem, key != null);
+    model = newModel().following(model);
     sinceDescent = 0;
   }
 
@@ -347,16 +366,14 @@ final class KeyFit {
             ? heartbeat.limitMillis(context.settings.find(Setting.STALE_AFTER)) / 1000
             : Double.NaN;
     Assessor.Circumstances now = new Assessor.Circumstances(key, history, finished, staleSeconds);
-    Rows rows = examined || learners[0].memory() == null ? remembered(sample) : null;
-    Result[] results = new Result[learners.length];
+    Rows rows =
+        examined || model.learners[0].memory() == null
+            ? model.sample.remembered(model.clock())
+            : null;
+    Result[] results = new Result[model.learners.length];
     for (int i = 0; i < results.length; i++)
-      results[i] = context.assessor.result(learners[i].view(), now, rows);
+      results[i] = context.assessor.result(model.learners[i].view(), now, rows);
     return List.of(results);
-  }
-
-  private Rows remembered(RowSample rows) {
-    Memory memory = learners[0].memory();
-    return rows.remembered(memory == null ? 0 : memory.clock());
   }
 
   /**
@@ -365,29 +382,31 @@ final class KeyFit {
    * @param variables see {@link FittedCurve#predict}
    */
   List<Prediction> predict(double[] variables) {
-    Prediction[] predictions = new Prediction[learners.length];
+    Prediction[] predictions = new Prediction[model.learners.length];
     for (int i = 0; i < predictions.length; i++) {
       predictions[i] =
-          context.assessor.prediction(learners[i].view(), key, variables, Double.NaN, 0);
+          context.assessor.prediction(model.learners[i].view(), key, variables, Double.NaN, 0);
     }
     return List.of(predictions);
   }
 
   /** A copy of what it takes to draw this fit. */
   FitSnapshot snapshot() {
-    if (sample.rows.size() > 0) context.samples.admit(sample);
+    if (model.sample.rows.size() > 0) context.samples.admit(model.sample);
     return context.assessor.snapshot(
-        results(true), remembered(sample.widest()), learners[0].view());
+        results(true), model.sample.widest().remembered(model.clock()), model.learners[0].view());
   }
 
   /** Its whole state. Call it only when {@link #advance} has nothing left to do. */
   FitRecord.Builder save() {
     FitRecord.Builder saved = FitRecord.newBuilder().setIntake(intake.save());
-    for (Learner learner : learners) saved.addLearners(learner.save());
+    saved.addAllLearners(model.saveLearners());
+    if (other != null)
+      saved.addAllOtherLearners(other.saveLearners()).setOtherSample(other.sample.save());
     if (detector != null) saved.setDetector(detector.save());
     return saved
         .setHeartbeat(heartbeat.save())
-        .setSample(sample.save())
+        .setSample(model.sample.save())
         .setObservations(observations)
         .setAnomalies(anomalies)
         .setChanges(changes)
@@ -397,13 +416,14 @@ final class KeyFit {
   /** Takes up saved state. It must not have been offered rows. */
   void restore(FitRecord saved) {
     intake.restore(saved.getIntake());
-    for (int i = 0; i < learners.length; i++) learners[i].restore(saved.getLearners(i));
+    model.restore(saved.getLearnersList(), saved.getSample());
+    if (saved.hasOtherSample())
+      other = newModel().restore(saved.getOtherLearnersList(), saved.getOtherSample());
     if (saved.hasDetector()) {
       detector = context.newDetector(key != null);
       detector.restore(saved.getDetector());
     }
     heartbeat.restore(saved.getHeartbeat());
-    sample.restore(saved.getSample());
     observations = saved.getObservations();
     anomalies = saved.getAnomalies();
     changes = saved.getChanges();

@@ -15,7 +15,6 @@ import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.state.RecoverableEngine;
 import io.fluxfit.state.StateCodec;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +34,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private final FitContext context;
   private final Observers observers;
   private final Regrouper regrouper;
+  private final Expiry expiry;
   private final FitTable table;
   private final Map<String, Slot> slots;
   private @Nullable StateCodec codec;
@@ -51,7 +51,6 @@ public final class KeyedEngine implements RecoverableEngine {
   private final ArrayDeque<Result> results = new ArrayDeque<>();
   private @Nullable Slot beingClosed;
   private boolean expiring;
-  private boolean behind;
   private volatile boolean hurried;
   private Runnable pause = () -> {};
 
@@ -66,6 +65,7 @@ public final class KeyedEngine implements RecoverableEngine {
     order = new ColumnOrder(settings.model());
     context = new FitContext(settings, emitted, !watching.isEmpty(), heap);
     table = new FitTable(context, watching);
+    expiry = new Expiry(settings.find(Setting.EXPIRE_AFTER));
     slots = table.slots;
     observers = table.observers;
     regrouper = table.regrouper;
@@ -102,7 +102,7 @@ public final class KeyedEngine implements RecoverableEngine {
     if (observers.isPresent() && (context.replaying || observers.beginBatch(next)))
       context.demand = Demand.of(settings, context.problem.curved, observers.needs(emitted), true);
     batch = next;
-    behind = next.isBacklog();
+    expiry.note(next, context.replaying);
     cursor = 0;
     firstRow = context.tally.number(next);
   }
@@ -162,7 +162,10 @@ public final class KeyedEngine implements RecoverableEngine {
 
   private void feedKeyed(Batch rows) {
     boolean regroups =
-        context.demand.isSilent() && !rows.isSequenced() && settings.model().builtIn(Model.ROW) < 0;
+        context.demand.isSilent()
+            && (rows.isTimed() || !settings.needsTime())
+            && !rows.isSequenced()
+            && settings.model().builtIn(Model.ROW) < 0;
     if (regroups) {
       cursor = regrouper.addAll(slots, rows, cursor);
       if (cursor == rows.size()) return;
@@ -205,14 +208,11 @@ public final class KeyedEngine implements RecoverableEngine {
     observers.resume();
     // A file's blocks must not depend on the clock, or the last digits would differ between runs.
     if (regrouper.isLive()) regrouper.flush();
-    Duration expireAfter = settings.find(Setting.EXPIRE_AFTER);
     for (Slot slot : slots.values()) {
       if (slot.fit.tick(nowMillis)) observers.changed(slot);
-      if (expireAfter != null
-          && !behind
-          && !slot.name.isEmpty()
-          && slot.fit.silence(nowMillis) > expireAfter.toMillis()) closing.add(slot);
+      if (expiry.isDue(slot, nowMillis)) closing.add(slot);
     }
+    expiry.ticked();
     expiring = true;
     context.budget.renewShare();
     table.keepWithinBudget();
@@ -317,7 +317,7 @@ public final class KeyedEngine implements RecoverableEngine {
 
   @Override
   public void restore(@Nullable String key, byte[] saved) {
-    table.restore(Slot.nameOf(key), codec().readFit(saved));
+    expiry.restored(table.restore(Slot.nameOf(key), codec().readFit(saved)));
   }
 
   @Override

@@ -9,7 +9,14 @@ public final class Heartbeat {
   private static final long SHORTEST_SILENCE_MILLIS = 30_000;
   private static final int USUAL_GAPS = 5;
 
+  /** A step back of more than this is the machine's clock, and not uploads out of order. */
+  private static final long DISORDER_MILLIS = 60_000;
+
+  /** The latest reading, or else the first row. */
   private long last;
+
+  /** The latest row of any kind, plus the time since then in which nobody listened. */
+  private long alive;
 
   /**
    * Follows the longer gaps, so that a sensor which reports in bursts is not stale between them.
@@ -22,7 +29,14 @@ public final class Heartbeat {
     return stale;
   }
 
-  public void heard(long millis) {
+  /** Notes rows that arrived, of which some or none were readings. */
+  public void heard(long millis, boolean readings) {
+    if (millis < last - DISORDER_MILLIS) {
+      last = millis;
+      alive = millis;
+    }
+    alive = Math.max(alive, millis);
+    if (!readings && last > 0) return;
     stale = false;
     if (millis <= last) return;
     double gap = (double) (millis - last);
@@ -31,8 +45,14 @@ public final class Heartbeat {
     last = millis;
   }
 
-  public long silence(long now) {
-    return last == 0 ? 0 : now - last;
+  /** When its silence began, in milliseconds since 1970; 0 if it is not live. */
+  public long alive() {
+    return alive;
+  }
+
+  /** Leaves out of its silence a time in which nobody listened. */
+  public void excuse(long fromMillis, long toMillis) {
+    if (alive > 0 && alive <= fromMillis) alive += Math.max(0, toMillis - fromMillis);
   }
 
   public double lastSeconds() {
@@ -46,17 +66,22 @@ public final class Heartbeat {
   }
 
   public boolean turnsStale(long now, @Nullable Duration given) {
-    if (stale || silence(now) <= limitMillis(given)) return false;
+    if (stale || last == 0 || now - last <= limitMillis(given)) return false;
     stale = true;
     return true;
   }
 
   public HeartbeatRecord save() {
-    return HeartbeatRecord.newBuilder().setLastMillis(last).setUsualGapMillis(usualGap).build();
+    return HeartbeatRecord.newBuilder()
+        .setLastMillis(last)
+        .setAliveMillis(alive)
+        .setUsualGapMillis(usualGap)
+        .build();
   }
 
   public void restore(HeartbeatRecord saved) {
     last = saved.getLastMillis();
+    alive = Math.max(last, saved.getAliveMillis());
     usualGap = saved.getUsualGapMillis();
   }
 }

@@ -17,13 +17,13 @@ public final class Intake {
    * What became of some rows.
    *
    * @param next the place in the batch at which to go on
-   * @param withdrawn how many rows that were learned are taken back, because their clock is in
-   *     doubt
+   * @param heard whether any of them was a reading, and not a null or a fault
    * @param predictOnly whether the stage holds one row that can be predicted but not learned
    */
-  public record Admission(int next, int withdrawn, boolean predictOnly) {}
+  public record Admission(int next, boolean heard, boolean predictOnly) {}
 
-  private static final double YEAR = 365 * 86_400.0;
+  /** Uploads that run side by side can arrive out of order by this many seconds. */
+  private static final double ARRIVAL_DISORDER = 60;
 
   private final Stage stage;
   private @Nullable ClockGuard guard;
@@ -31,6 +31,12 @@ public final class Intake {
   public final SkipCounts skipped = new SkipCounts();
   long nextRow;
   double firstTime = Double.NaN;
+
+  /** Where {@code elapsed} counts from on the clock that the stream has left. */
+  private double otherFirstTime;
+
+  private double lastArrival;
+  private double setBack;
 
   public Intake(Stage stage) {
     this.stage = stage;
@@ -60,7 +66,7 @@ public final class Intake {
   public Admission stage(Batch batch, int from, int to, long first, boolean predicting) {
     stage.rows.clear().ensure(to - from);
     int next = from;
-    int withdrawn = 0;
+    boolean filtered = false;
     if (!stage.needsTime
         && stage.rowVariable < 0
         && batch.isPlain()
@@ -69,27 +75,38 @@ public final class Intake {
       next = to;
     }
     for (; next < to; next++) {
-      double time = stage.needsTime ? batch.time(next) : 0;
+      double time = stage.needsTime ? time(batch, next) : 0;
       if (guard != null && guard.interrupts(time, stage.rows.size() > 0)) break;
       Skip reason = write(batch, next, time);
       if (reason == null) {
-        withdrawn += admit(batch, next, first + next, time);
+        admit(batch, next, first + next, time);
         continue;
       }
+      filtered |= reason == Skip.FILTERED;
       boolean predictOnly = predicting && lacksOnlyTarget(batch, next, time, reason);
       skip(reason, batch, next, first + next);
       if (predictOnly) {
         stage.add(next);
-        return new Admission(next + 1, withdrawn, true);
+        return new Admission(next + 1, false, true);
       }
     }
     if (stage.domain.check(stage.rows) > 0) dropOutsideDomain(batch, first);
-    return new Admission(next, withdrawn, false);
+    return new Admission(next, filtered || stage.rows.size() > 0, false);
   }
 
   /** Counts a row that the fit cannot take, unless its source has given a reason already. */
   public void refuse(Skip reason, Batch batch, int row, long first) {
     skip(Objects.requireNonNullElse(batch.skipped(row), reason), batch, row, first + row);
+  }
+
+  /** A row's time. Arrivals cannot go back, so where they do it is the machine's clock that has. */
+  private double time(Batch batch, int row) {
+    double time = batch.time(row);
+    if (batch.isTimed()) return time;
+    double step = lastArrival - time;
+    if (step > ARRIVAL_DISORDER && step <= ClockGuard.LARGEST_STEP) setBack += step;
+    if (!Double.isNaN(time)) lastArrival = time;
+    return time + setBack;
   }
 
   private boolean copyClean(Batch batch, int from, int to) {
@@ -163,34 +180,48 @@ public final class Intake {
     return false;
   }
 
-  /** Keeps the written row if its time allows, and returns how many earlier ones it takes back. */
-  private int admit(Batch batch, int row, long number, double time) {
-    if (guard == null) {
-      stage.add(row);
-      return 0;
-    }
-    int withdrawn = guard.doubtsFirstRows(time) ? withdrawFirstRows(guard, time) : 0;
-    if (guard.isAhead(time)) {
+  /** Keeps the written row if its time allows. */
+  private void admit(Batch batch, int row, long number, double time) {
+    if (guard != null && guard.isAhead(time)) {
       // A row counts as skipped while it waits, so that every row is accounted for at every moment.
       guard.park(stage.rows.slice(0, 1), number);
       count(Skip.FUTURE, 1);
-    } else if (guard.isLate(time)) {
-      skip(Skip.LATE, batch, row, number);
-    } else {
-      guard.pass(stage.rows, stage.rows.size(), number);
+    } else if (guard == null
+        || guard.passes(stage.rows, stage.rows.size(), batch.arrival() / 1e3)) {
       stage.add(row);
+    } else {
+      skip(Skip.LATE, batch, row, number);
     }
-    return withdrawn;
   }
 
-  private int withdrawFirstRows(ClockGuard clock, double time) {
-    int withdrawn = clock.withdrawFirstRows();
-    count(Skip.FUTURE, withdrawn);
-    if (firstTime - time >= YEAR) {
-      firstTime = time;
-      if (stage.elapsedVariable >= 0) stage.rows.values[stage.elapsedVariable][0] = 0;
-    }
-    return withdrawn;
+  /** Moves to another clock if the latest rows call for that, and counts them anew. */
+  public @Nullable ClockChange changeClock() {
+    ClockGuard.Move move = guard == null ? null : guard.move();
+    if (move == null) return null;
+    count(Skip.FUTURE, move.withdrawn());
+    double left = firstTime;
+    if (move.response() == ClockChange.Response.SWAP) firstTime = otherFirstTime;
+    otherFirstTime = left;
+    BackwardRun run = move.run();
+    if (run == null) return new ClockChange(move.response(), -move.withdrawn(), null);
+    if (firstTime - run.firstTime >= ClockGuard.YEAR && move.withdrawn() > 0)
+      firstTime = run.firstTime;
+    Rows rows = stage.rows.clear().append(run.rows, 0, run.rows.size());
+    stage.setRun(0, rows.size());
+    for (int i = 0; i < rows.size() && stage.elapsedVariable >= 0; i++)
+      rows.values[stage.elapsedVariable][i] = rows.clock(i) - firstTime;
+    int outside = stage.domain.check(rows);
+    if (outside > 0) stage.dropOutsideDomain();
+    // Under a half-life no row is late, and these have been counted already.
+    int learned = Math.max(0, run.late - outside);
+    count(Skip.LATE, -run.late);
+    count(Skip.DOMAIN, run.late - learned);
+    return new ClockChange(move.response(), learned - move.withdrawn(), rows);
+  }
+
+  /** Whether what was learned on a clock that the stream has left could still be needed. */
+  public boolean needsOtherFit() {
+    return guard != null && guard.needsOtherFit();
   }
 
   /** Stages a waiting row whose time has come, and returns it, or null. */
@@ -223,7 +254,7 @@ public final class Intake {
     stage.tally.skip(reason, batch, row, number);
   }
 
-  private void count(Skip reason, int rows) {
+  private void count(Skip reason, long rows) {
     skipped.add(reason, rows);
     stage.tally.skipped(reason, rows);
   }
@@ -232,7 +263,14 @@ public final class Intake {
     IntakeRecord.Builder saved = IntakeRecord.newBuilder();
     if (guard != null) saved.setClockGuard(guard.save());
     if (sequences != null) saved.setSequences(sequences.save());
-    return saved.addAllSkipped(skipped.save()).setNextRow(nextRow).setFirstTime(firstTime).build();
+    return saved
+        .addAllSkipped(skipped.save())
+        .setNextRow(nextRow)
+        .setFirstTime(firstTime)
+        .setOtherFirstTime(otherFirstTime)
+        .setLastArrival(lastArrival)
+        .setSetBack(setBack)
+        .build();
   }
 
   public void restore(IntakeRecord saved) {
@@ -244,5 +282,8 @@ public final class Intake {
     skipped.restore(saved.getSkippedList());
     nextRow = saved.getNextRow();
     firstTime = saved.getFirstTime();
+    otherFirstTime = saved.getOtherFirstTime();
+    lastArrival = saved.getLastArrival();
+    setBack = saved.getSetBack();
   }
 }

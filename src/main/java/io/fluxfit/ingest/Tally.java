@@ -30,7 +30,7 @@ public final class Tally {
   }
 
   /** Counts rows that are learned; a negative count takes them back. */
-  public void learned(int count) {
+  public void learned(long count) {
     observations += count;
   }
 
@@ -40,7 +40,7 @@ public final class Tally {
   }
 
   /** Counts rows that are not learned, or takes them back. */
-  void skipped(Skip reason, int count) {
+  void skipped(Skip reason, long count) {
     skipped.add(reason, count);
   }
 

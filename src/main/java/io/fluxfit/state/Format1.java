@@ -172,9 +172,10 @@ final class Format1 {
     }
 
     private ClockGuardRecord.Builder clockGuard() {
-      return ClockGuardRecord.newBuilder()
-          .addAllParked(parked())
-          .addAllFirst(parked())
+      ClockGuardRecord.Builder guard = ClockGuardRecord.newBuilder().addAllParked(parked());
+      // Copies of the first rows, which the memory has too.
+      parked();
+      return guard
           .setClock(real())
           .setLastGap(real())
           .setGapBefore(real())

@@ -1,0 +1,55 @@
+package io.fluxfit.engine;
+
+import io.fluxfit.fit.Batch;
+import io.fluxfit.ingest.Heartbeat;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says when a key has been silent for too long. Its rows may be waiting while the source is behind,
+ * and could not arrive while the process was down, so neither counts against it.
+ */
+final class Expiry {
+  private final long limitMillis;
+
+  /** What the source last said of itself. */
+  private boolean behind;
+
+  /**
+   * Whether rows that are not live, as of a followed file's past, have come since the last tick.
+   */
+  private boolean readingPast;
+
+  /** The latest arrival in the state that was restored since the last tick, or 0. */
+  private long downSince;
+
+  Expiry(@Nullable Duration limit) {
+    limitMillis = limit == null ? Long.MAX_VALUE : limit.toMillis();
+  }
+
+  void restored(Slot slot) {
+    downSince = Math.max(downSince, slot.fit.heartbeat.alive());
+  }
+
+  void note(Batch batch, boolean replayed) {
+    if (replayed) downSince = Math.max(downSince, batch.arrival());
+    behind = batch.isBacklog();
+    readingPast |= batch.arrival() == 0 && batch.size() > 0;
+  }
+
+  /** Ask it of every key at each tick, and then call {@link #ticked}. */
+  boolean isDue(Slot slot, long nowMillis) {
+    Heartbeat heartbeat = slot.fit.heartbeat;
+    heartbeat.excuse(downSince, nowMillis);
+    return !behind
+        && !readingPast
+        && !slot.name.isEmpty()
+        && heartbeat.alive() > 0
+        && nowMillis - heartbeat.alive() > limitMillis;
+  }
+
+  void ticked() {
+    downSince = 0;
+    readingPast = false;
+  }
+}
