@@ -8,6 +8,7 @@ import io.fluxfit.read.ColumnTypeInference;
 import io.fluxfit.read.FormatDetector;
 import io.fluxfit.read.FormatDetector.Supply;
 import io.fluxfit.read.ParsedChunk;
+import io.fluxfit.read.RowOrder;
 import io.fluxfit.read.SpellingCheck;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.source.ByteQueue;
@@ -36,6 +37,7 @@ public final class BodyDecoder {
 
   private final ReadRequest request;
   private final boolean needsTime;
+  private final RowOrder order;
   private ByteQueue pending = new ByteQueue();
   private @Nullable Dialect dialect;
   private @Nullable ColumnTypeInference types;
@@ -61,8 +63,21 @@ public final class BodyDecoder {
    * @param needsTime whether rows need a time; see {@code Settings.needsTime()}
    */
   public BodyDecoder(Model model, ReadOptions options, boolean needsTime) {
-    this.request = ReadRequest.toContinue(model, options);
+    this(ReadRequest.toContinue(model, options), needsTime, new RowOrder(options.zone()));
+  }
+
+  private BodyDecoder(ReadRequest request, boolean needsTime, RowOrder order) {
+    this.request = request;
     this.needsTime = needsTime;
+    this.order = order;
+  }
+
+  /**
+   * A new decoder for a later body of the same source. Its times go on from those of the bodies
+   * before it, as through the hour that a zone repeats. Any thread may call it.
+   */
+  public BodyDecoder following() {
+    return new BodyDecoder(request, needsTime, order);
   }
 
   /**
@@ -102,6 +117,7 @@ public final class BodyDecoder {
       pending.consumeTo(parsed.end());
       failure = parsed.number(line);
       line += parsed.lines();
+      parsed.follow(order);
       parsed.batch().setArrival(System.currentTimeMillis());
       retryAt = 1;
       if (parsed.batch().size() > 0) return parsed.batch();

@@ -19,7 +19,8 @@ public record ReadOptions(
     @Nullable String where,
     List<String> columns,
     @Nullable String sequence,
-    Decimal decimal) {
+    Decimal decimal,
+    @Nullable String sigma) {
 
   /** Which mark starts the decimals of a number such as {@code 1,234}. */
   public enum Decimal {
@@ -34,6 +35,8 @@ public record ReadOptions(
     params = List.copyOf(params);
     missing = List.copyOf(missing);
     columns = List.copyOf(columns);
+    if (weight != null && sigma != null)
+      throw new InputException("`weight` and `sigma` both say how much a row counts; give one");
     if (where != null) Condition.parse(where);
     try {
       if (timeFormat != null) new TimeFormat(timeFormat);
@@ -65,7 +68,8 @@ public record ReadOptions(
         .where(where)
         .columns(columns)
         .sequence(sequence)
-        .decimal(decimal);
+        .decimal(decimal)
+        .sigma(sigma);
   }
 
   /** Collects options. Null or an empty list means that one is not given. */
@@ -81,6 +85,7 @@ public record ReadOptions(
     private List<String> columns = List.of();
     private @Nullable String sequence;
     private Decimal decimal = Decimal.AUTO;
+    private @Nullable String sigma;
 
     private Builder() {}
 
@@ -96,7 +101,10 @@ public record ReadOptions(
       return this;
     }
 
-    /** The column that says when a row was measured, or two, as in {@code Date,Time}. */
+    /**
+     * The column that says when a row was measured; two, as in {@code Date,Time}; or three to six,
+     * from the year to the second.
+     */
     public Builder time(@Nullable String column) {
       time = column;
       return this;
@@ -105,7 +113,7 @@ public record ReadOptions(
     /**
      * How timestamps are written: {@code day-first}, {@code month-first}, a pattern such as {@code
      * dd/MM/yyyy HH:mm} or {@code %d/%m/%Y %H:%M}, or for numbers {@code s}, {@code ms}, {@code
-     * us}, {@code ns} or {@code excel}.
+     * us}, {@code ns} or {@code excel}, or for durations {@code h:mm} or {@code mm:ss}.
      */
     public Builder timeFormat(@Nullable String format) {
       timeFormat = format;
@@ -118,9 +126,15 @@ public record ReadOptions(
       return this;
     }
 
-    /** The column with each row's weight, as one over its variance. */
-    public Builder weight(@Nullable String column) {
-      weight = column;
+    /** Each row's weight, as one over its variance: a column, or an expression such as 1/y^2. */
+    public Builder weight(@Nullable String expression) {
+      weight = expression;
+      return this;
+    }
+
+    /** Each row's standard deviation, in place of its weight: a column or an expression. */
+    public Builder sigma(@Nullable String expression) {
+      sigma = expression;
       return this;
     }
 
@@ -157,7 +171,18 @@ public record ReadOptions(
     /** The options. */
     public ReadOptions build() {
       return new ReadOptions(
-          params, key, time, timeFormat, zone, weight, missing, where, columns, sequence, decimal);
+          params,
+          key,
+          time,
+          timeFormat,
+          zone,
+          weight,
+          missing,
+          where,
+          columns,
+          sequence,
+          decimal,
+          sigma);
     }
   }
 }

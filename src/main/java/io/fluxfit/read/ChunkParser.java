@@ -68,7 +68,14 @@ public final class ChunkParser {
     }
     boolean full = empty.size() == mostRows;
     return new ParsedChunk(
-        empty, texts, splitter.position(), splitter.lines(), full, failure, splitter.rowLine());
+        empty,
+        texts,
+        splitter.position(),
+        splitter.lines(),
+        full,
+        failure,
+        splitter.rowLine(),
+        reader.takeMarks());
   }
 
   private List<String> texts(RowCells cells) {

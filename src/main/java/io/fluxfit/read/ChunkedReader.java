@@ -44,6 +44,7 @@ final class ChunkedReader implements AutoCloseable {
   private final ParserPool parsers;
   private final ByteSource source;
   private final Liveness liveness;
+  private final RowOrder order;
   private final boolean keyed;
   private final int chunkSize;
   private final int mostAhead;
@@ -70,7 +71,9 @@ final class ChunkedReader implements AutoCloseable {
       ColumnRoles roles,
       ColumnConventions conventions,
       ByteSource source,
-      Liveness liveness) {
+      Liveness liveness,
+      RowOrder order) {
+    this.order = order;
     this.input = input;
     this.rest = head;
     this.dialect = dialect;
@@ -83,19 +86,40 @@ final class ChunkedReader implements AutoCloseable {
     mostAhead = Math.min(4 * ParserPool.THREADS, MOST_BYTES_AHEAD / chunkSize);
   }
 
-  /** Passes the header, and whatever was learned before. */
-  void skipToRows(@Nullable FilePosition place) {
+  /**
+   * Passes the header, and whatever was learned before.
+   *
+   * @param replays whether the times of later rows may depend on those that were learned
+   */
+  void skipToRows(@Nullable FilePosition place, boolean replays) {
     filePosition = place;
     boolean resumes = place != null && place.learnedBytes() > dialect.dataOffset();
-    long left = place != null && resumes ? place.learnedBytes() : dialect.dataOffset();
     line = 1 + (place != null && resumes ? place.learnedLines() : dialect.linesBefore());
-    while (left > 0 && (rest.size() > 0 || !input.hasEnded())) {
+    pass(dialect.dataOffset(), null);
+    if (place != null && resumes)
+      pass(place.learnedBytes() - dialect.dataOffset(), replays ? new ByteQueue() : null);
+  }
+
+  private void pass(long bytes, @Nullable ByteQueue replayed) {
+    for (long left = bytes; left > 0 && (rest.size() > 0 || !input.hasEnded()); ) {
       if (rest.size() == 0) rest.fill(input, SMALLEST_CHUNK);
-      int count = (int) Math.min(left, rest.size());
-      if (place != null) place.advance(rest.bytes(), rest.start(), rest.start() + count);
-      rest.consumeTo(rest.start() + count);
-      left -= count;
+      int end = rest.start() + (int) Math.min(left, rest.size());
+      if (filePosition != null) filePosition.advance(rest.bytes(), rest.start(), end);
+      left -= end - rest.start();
+      if (replayed != null) replayed.append(rest.bytes(), rest.start(), end);
+      rest.consumeTo(end);
+      if (replayed != null) replay(replayed);
     }
+  }
+
+  private void replay(ByteQueue learned) {
+    ParsedChunk parsed;
+    do {
+      parsed = parsers.parse(learned.bytes(), learned.start(), learned.end(), false);
+      parsed.follow(order);
+      learned.consumeTo(parsed.end());
+      parsers.recycle(parsed.batch());
+    } while (parsed.full());
   }
 
   /** The next rows, or null at the end. It blocks while a live source is silent. */
@@ -194,6 +218,7 @@ final class ChunkedReader implements AutoCloseable {
   }
 
   private BatchWithCells deliver(ParsedChunk parsed) {
+    parsed.follow(order);
     Batch batch = parsed.batch();
     batch.setArrival(liveness.isLive(betweenPauses) ? System.currentTimeMillis() : 0);
     batch.setReceipt((accepted, skipped) -> parsers.recycle(batch));

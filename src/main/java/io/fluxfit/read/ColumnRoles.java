@@ -5,6 +5,7 @@ import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Condition;
 import io.fluxfit.formula.syntax.Header;
 import io.fluxfit.read.cell.ColumnSlots;
+import io.fluxfit.read.cell.WeightRule;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import java.util.Arrays;
@@ -31,7 +32,8 @@ public final class ColumnRoles {
   final List<String> batchColumns;
 
   final int key;
-  final int weight;
+  final @Nullable WeightRule weight;
+  final int[] weightFields;
   final int sequence;
   final @Nullable Condition condition;
   final int[] where;
@@ -75,7 +77,8 @@ public final class ColumnRoles {
     for (int column = model.inputs().size(); column < columns.length; column++)
       names.forgiveCase(names.name(columns[column]));
     key = slot(options.key());
-    weight = slot(options.weight());
+    weight = WeightRule.from(options);
+    weightFields = slots(weight == null ? List.of() : weight.fields());
     sequence = slot(options.sequence());
     condition = request.condition();
     where = slots(condition == null ? List.of() : condition.names());
@@ -106,7 +109,9 @@ public final class ColumnRoles {
         "key",
         canonical(options.key()),
         "weight",
-        canonical(options.weight()),
+        options.sigma() == null
+            ? canonical(options.weight())
+            : "sigma " + canonical(options.sigma()),
         "time",
         canonical(needsTime ? options.time() : null));
   }
@@ -128,7 +133,7 @@ public final class ColumnRoles {
   /** For each slot, whether it may be read as a number or a time, not just as text. */
   boolean[] numeric() {
     boolean[] numeric = new boolean[names.size()];
-    for (int[] slots : List.of(columns, where, time, new int[] {weight, sequence})) {
+    for (int[] slots : List.of(columns, where, time, weightFields, new int[] {sequence})) {
       for (int slot : slots) if (slot >= 0) numeric[slot] = true;
     }
     return numeric;

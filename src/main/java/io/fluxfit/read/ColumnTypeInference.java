@@ -34,6 +34,7 @@ public final class ColumnTypeInference {
     byte doubtfulMark;
     @Nullable String doubtfulNumber;
     @Nullable String doubtfulDate;
+    @Nullable String doubtfulZone;
   }
 
   private final ColumnSlots names;
@@ -112,13 +113,16 @@ public final class ColumnTypeInference {
     if (!Double.isNaN(numbers.written(bytes, from, to, (byte) 0)) || numbers.doubtfulMark() != 0) {
       noteNumber(cells, slot, column);
     } else if (!Double.isNaN(timestamps.read(bytes, from, to, timeFormat.order))
-        || timestamps.doubtful()) {
+        || timestamps.doubtful()
+        || timestamps.ambiguousZone() != null) {
       column.timestamps++;
+      if (column.doubtfulZone == null) column.doubtfulZone = timestamps.ambiguousZone();
       column.hasTimeOfDay |= timestamps.hasClock();
       if (column.order == DateOrder.UNKNOWN) column.order = timestamps.shownOrder();
       if (timestamps.doubtful() && column.doubtfulDate == null)
         column.doubtfulDate = cells.text(slot);
-    } else if (timestamps.isClock(bytes, from, to)) {
+    } else if (timestamps.isClock(bytes, from, to)
+        || !Double.isNaN(timestamps.duration(bytes, from, to))) {
       column.clocks++;
     } else if (CellParser.truth(bytes, from, to) != CellParser.UNREADABLE) {
       column.numbers++;
@@ -163,6 +167,8 @@ public final class ColumnTypeInference {
       ColumnEvidence column = column(name);
       if (column.doubtfulDate != null && hasDoubtfulDates(name))
         return ColumnConventions.doubtfulDate(column.doubtfulDate, name);
+      if (column.doubtfulZone != null)
+        return ColumnConventions.doubtfulZone(column.doubtfulZone, name);
       if (column.doubtfulNumber != null && mark(column) == 0)
         return ColumnConventions.doubtfulNumber(column.doubtfulNumber, name);
     }
@@ -209,15 +215,21 @@ public final class ColumnTypeInference {
     return column(name).doubtfulDate != null && column(name).order == DateOrder.UNKNOWN;
   }
 
-  /** The only column with the times of day that a column of dates lacks, or null. */
-  @Nullable String clockFor(String dates) {
-    String found = null;
+  /** The columns that hold durations or times of day. */
+  List<String> clockColumns() {
+    List<String> found = new ArrayList<>();
     for (String name : names.list()) {
       ColumnEvidence column = column(name);
-      if (column.clocks <= column.numbers + column.words + column.timestamps) continue;
-      if (found != null) return null;
-      found = name;
+      if (column.clocks > column.numbers + column.words + column.timestamps) found.add(name);
     }
-    return column(dates).hasTimeOfDay ? null : found;
+    return found;
+  }
+
+  /** The only column with the times of day that a column of dates lacks, or null. */
+  @Nullable String clockFor(String dates) {
+    List<String> clocks = clockColumns();
+    return clocks.size() != 1 || clocks.contains(dates) || column(dates).hasTimeOfDay
+        ? null
+        : clocks.get(0);
   }
 }

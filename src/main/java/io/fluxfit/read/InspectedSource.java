@@ -6,6 +6,7 @@ import io.fluxfit.read.FormatDetector.Supply;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.cell.ColumnSlots;
 import io.fluxfit.read.cell.InputLimits;
+import io.fluxfit.read.cell.WeightRule;
 import io.fluxfit.read.source.ByteQueue;
 import io.fluxfit.read.source.ByteReader;
 import io.fluxfit.read.source.ByteSource;
@@ -15,7 +16,9 @@ import io.fluxfit.read.source.Liveness;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.text.Printable;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -49,6 +52,7 @@ final class InspectedSource implements AutoCloseable {
   private final ReadRequest request;
   private final List<String> notes = new ArrayList<>();
   private final @Nullable InspectedSource previous;
+  private final RowOrder order;
   private @Nullable List<String> times;
   private List<String> stamps = List.of();
   private @Nullable ColumnConventions conventions;
@@ -66,6 +70,7 @@ final class InspectedSource implements AutoCloseable {
   InspectedSource(ByteSource source, ReadRequest wanted, @Nullable InspectedSource previous) {
     this.source = source;
     this.previous = previous;
+    order = previous == null ? new RowOrder(wanted.options().zone()) : previous.order;
     input = source.open();
     try {
       dialect = detectDialect(wanted);
@@ -180,6 +185,13 @@ final class InspectedSource implements AutoCloseable {
     if (dialect.timestampColumn() != null) notNumbers.add(dialect.timestampColumn());
     Model model = wanted.bind(columns, notNumbers);
     if (wanted.model() == null && wanted.formula().takesEveryColumn()) {
+      WeightRule weight = WeightRule.from(wanted.options());
+      if (weight != null && !weight.isColumn()) {
+        List<String> read = new ArrayList<>(weight.fields());
+        read.retainAll(columns);
+        read.removeAll(model.columns());
+        if (!read.isEmpty()) notes.add("'~ .' leaves out what the weight reads: " + excerpts(read));
+      }
       notNumbers.removeAll(new HashSet<>(model.columns()));
       notNumbers.removeAll(types.timestampColumns());
       notNumbers.removeIf(name -> name.equalsIgnoreCase(wanted.options().key()));
@@ -201,6 +213,7 @@ final class InspectedSource implements AutoCloseable {
     if (!named.isEmpty()) return named;
     if (dialect.timestampColumn() != null) return List.of(Dialect.OWN_TIME);
     List<String> found = types.timestampColumns();
+    if (found.isEmpty() && !source.isOpenEnded()) found = types.clockColumns();
     if (found.size() > 1) {
       throw new InputException(
           "the data has several timestamp columns (%s); choose one with `time`"
@@ -256,7 +269,7 @@ final class InspectedSource implements AutoCloseable {
     // Rows that are timed by their arrival need one, however fast they come.
     Liveness liveness = needsTime && timeColumns.isEmpty() ? Liveness.LIVE : source.liveness();
     ChunkedReader started =
-        new ChunkedReader(input, head, dialect, roles, settled, source, liveness);
+        new ChunkedReader(input, head, dialect, roles, settled, source, liveness, order);
     reader = started;
     FilePosition filePosition = null;
     if (bookmarks != null && source.isFile()) {
@@ -264,8 +277,19 @@ final class InspectedSource implements AutoCloseable {
         filePosition = bookmarks.find(again);
       }
     }
-    started.skipToRows(filePosition);
+    started.skipToRows(filePosition, dependsOnOrder(timeColumns));
     return started;
+  }
+
+  /** Whether the fit reads a clock that may repeat itself; see {@link RowOrder}. */
+  private boolean dependsOnOrder(List<String> timeColumns) {
+    List<String> read = new ArrayList<>(model().columns());
+    read.addAll(timeColumns);
+    boolean zoned = !(request.options().zone() instanceof ZoneOffset);
+    if (timeColumns.size() > 1 ? zoned : !types.timestampColumns().containsAll(timeColumns))
+      return true;
+    return !Collections.disjoint(read, types.clockColumns())
+        || (zoned && !Collections.disjoint(read, types.timestampColumns()));
   }
 
   private ColumnConventions settle(ColumnRoles roles) {

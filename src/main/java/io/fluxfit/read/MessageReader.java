@@ -29,6 +29,7 @@ public final class MessageReader {
   private final ColumnRoles roles;
   private final RowConverter reader;
   private final RowCells single;
+  private final RowOrder order;
   private final Map<Dialect, RowSplitter> splitters = new HashMap<>();
   private @Nullable RowSplitter headerless;
 
@@ -42,6 +43,7 @@ public final class MessageReader {
     roles = ColumnRoles.live(request, List.of(), needsTime, true);
     further.forEach(roles.names::add);
     reader = new RowConverter(roles, new ColumnConventions(options, roles.names.size()));
+    order = new RowOrder(options.zone());
     single = new RowCells(roles.names.size());
   }
 
@@ -58,6 +60,7 @@ public final class MessageReader {
   /** See {@link io.fluxfit.format.MessageDecoder#decode}. */
   public void decode(byte[] message, @Nullable String key, @Nullable String bareName, Batch into) {
     split(message, bareName, cells -> reader.add(cells, key, into));
+    order.settle(reader.takeMarks(), into);
   }
 
   /**
@@ -98,6 +101,7 @@ public final class MessageReader {
       if (text != null) single.copy(slot, text.getBytes(StandardCharsets.UTF_8));
     }
     reader.add(single, key, into);
+    order.settle(reader.takeMarks(), into);
   }
 
   /** Appends a row that is only to be counted, such as a retained message. */

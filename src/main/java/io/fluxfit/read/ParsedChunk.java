@@ -19,7 +19,13 @@ public record ParsedChunk(
     int lines,
     boolean full,
     @Nullable InputException failure,
-    int failedLine) {
+    int failedLine,
+    ClockMarks clocks) {
+  /** Settles the times that depend on the rows before it. */
+  public void follow(RowOrder order) {
+    order.settle(clocks, batch);
+  }
+
   /** Says on which line of the source it starts, and returns what stopped it, if anything. */
   public @Nullable InputException number(long firstLine) {
     batch.setFirstLine(firstLine);

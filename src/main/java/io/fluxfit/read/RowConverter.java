@@ -7,6 +7,7 @@ import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.CellParser;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.cell.RowCells;
+import io.fluxfit.read.cell.WeightRule;
 import io.fluxfit.read.text.StringInterner;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,10 @@ final class RowConverter {
   private final CellParser values;
   private final @Nullable RowFilter filter;
   private final boolean hasExtras;
+  private final double[] operands;
   private final StringInterner interner = new StringInterner();
+
+  private ClockMarks marks = new ClockMarks();
 
   /** The time of a row that may have none and has none; NaN for the present. */
   private double defaultTime = Double.NaN;
@@ -27,9 +31,17 @@ final class RowConverter {
   RowConverter(ColumnRoles roles, ColumnConventions conventions) {
     this.roles = roles;
     columns = roles.columns;
+    operands = new double[Math.max(0, roles.weightFields.length - 1)];
     values = new CellParser(roles.options, conventions);
     filter = roles.condition == null ? null : new RowFilter(roles.condition);
-    hasExtras = roles.time.length > 0 || roles.weight >= 0 || roles.sequence >= 0;
+    hasExtras = roles.time.length > 0 || roles.weight != null || roles.sequence >= 0;
+  }
+
+  /** The marks of the rows that were added since the last call. */
+  ClockMarks takeMarks() {
+    ClockMarks taken = marks;
+    marks = new ClockMarks();
+    return taken;
   }
 
   void setDefaultTime(double seconds) {
@@ -90,9 +102,22 @@ final class RowConverter {
       batch.skip(row, Skip.FILTERED);
       return;
     }
-    for (int column = 0; column < columns.length; column++)
+    for (int column = 0; column < columns.length; column++) {
       batch.set(roles.places[column], row, number(cells, columns[column], batch, row));
+      mark(row, roles.places[column]);
+    }
     if (hasExtras) readExtras(cells, batch, row);
+  }
+
+  private void mark(int row, int place) {
+    CellParser.Clock clock = values.clock();
+    if (clock == CellParser.Clock.NONE) return;
+    if (clock != CellParser.Clock.COUNTER) {
+      (clock == CellParser.Clock.LOCAL ? marks.local : marks.dateless).add(row, place);
+    } else if (marks.counterPeriod == 0) {
+      marks.counterPeriod = values.counterPeriod();
+      marks.firstCounted = row;
+    }
   }
 
   int addSkipped(Skip reason, @Nullable String detail, @Nullable String key, Batch batch) {
@@ -135,14 +160,19 @@ final class RowConverter {
 
   private void readExtras(RowCells cells, Batch batch, int row) {
     if (roles.time.length > 0) batch.setTime(row, time(cells, batch, row));
-    if (roles.weight >= 0) batch.setWeight(row, number(cells, roles.weight, batch, row));
+    if (roles.weight != null) batch.setWeight(row, weight(roles.weight, cells, batch, row));
     if (roles.sequence >= 0) batch.setSequence(row, number(cells, roles.sequence, batch, row));
   }
 
+  private double weight(WeightRule rule, RowCells cells, Batch batch, int row) {
+    int[] slots = roles.weightFields;
+    if (rule.isColumn() || cells.has(slots[0])) return rule.of(number(cells, slots[0], batch, row));
+    for (int i = 0; i < operands.length; i++) operands[i] = number(cells, slots[i + 1], batch, row);
+    return rule.of(operands);
+  }
+
   private double stamp(RowCells cells) {
-    int[] slots = roles.stamp;
-    double time =
-        slots.length > 1 ? values.time(cells, slots[0], slots[1]) : values.time(cells, slots[0]);
+    double time = values.time(cells, roles.stamp);
     return time == CellParser.UNREADABLE ? Double.NaN : time;
   }
 
@@ -150,10 +180,15 @@ final class RowConverter {
     int slot = roles.time[0];
     if (roles.timeIsOptional && !cells.has(slot))
       return Double.isNaN(defaultTime) ? System.currentTimeMillis() / 1e3 : defaultTime;
-    boolean split = roles.time.length > 1;
-    double time = split ? values.time(cells, slot, roles.time[1]) : values.time(cells, slot);
-    if (time != CellParser.UNREADABLE) return time;
-    if (!split || values.time(cells, slot) == CellParser.UNREADABLE)
+    double time = values.time(cells, roles.time);
+    if (time != CellParser.UNREADABLE) {
+      mark(row, ClockMarks.TIME);
+      return time;
+    }
+    if (roles.time.length > 2)
+      return refuse(
+          cells, slot, "the start of a date; `time` goes from year to second", batch, row);
+    if (roles.time.length == 1 || values.time(cells, slot) == CellParser.UNREADABLE)
       return refuse(cells, slot, "a timestamp (see `time-format`)", batch, row);
     return refuse(cells, roles.time[1], "a time of day", batch, row);
   }

@@ -36,7 +36,7 @@ public final class SpellingCheck {
     this.longestRow = longestRow;
     for (int slot : roles.columns) absent.set(slot);
     if (roles.key >= 0) absent.set(roles.key);
-    if (roles.weight >= 0) absent.set(roles.weight);
+    if (roles.weight != null && roles.weight.isColumn()) absent.set(roles.weightFields[0]);
     if (!roles.timeIsOptional) for (int slot : roles.time) absent.set(slot);
     if (dialect.header().isEmpty()) return;
     Header header = new Header(dialect.header());

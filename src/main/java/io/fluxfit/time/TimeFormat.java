@@ -2,6 +2,7 @@ package io.fluxfit.time;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -9,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
@@ -34,6 +36,9 @@ public final class TimeFormat {
   /** Whether a numeric time counts days from 1899-12-30, as in spreadsheets. */
   public final boolean serialDays;
 
+  /** How many seconds the last part of a duration such as 12:30 counts; 0 if that is not said. */
+  public final int shortClockUnit;
+
   private final @Nullable DateTimeFormatter pattern;
 
   public TimeFormat(@Nullable String text) {
@@ -47,7 +52,8 @@ public final class TimeFormat {
           default -> 0;
         };
     serialDays = word.equals("excel");
-    if (text == null || serialDays || unitsPerSecond > 0) {
+    shortClockUnit = word.equals("h:mm") ? 60 : word.equals("mm:ss") ? 1 : 0;
+    if (text == null || serialDays || unitsPerSecond > 0 || shortClockUnit > 0) {
       order = DateOrder.UNKNOWN;
       pattern = null;
       return;
@@ -93,8 +99,8 @@ public final class TimeFormat {
     return new IllegalArgumentException(
         "`time-format` '"
             + text
-            + "' does not describe a date; use day-first, month-first, s, ms, us, ns, excel, or a"
-            + " pattern such as 'dd/MM/yyyy HH:mm:ss' or '%d/%m/%Y %H:%M:%S'");
+            + "' does not describe a date; use day-first, month-first, s, ms, us, ns, excel, h:mm,"
+            + " mm:ss, or a pattern such as 'dd/MM/yyyy HH:mm:ss' or '%d/%m/%Y %H:%M:%S'");
   }
 
   private static String fromStrftime(String text) {
@@ -137,21 +143,18 @@ public final class TimeFormat {
     return pattern != null;
   }
 
-  /** Seconds since 1970, or NaN if there is no pattern or the text does not match it. */
-  public double byPattern(String text, ZoneId zone) {
-    if (pattern == null) return Double.NaN;
+  /** A zoned or a local date and time; null if there is no pattern or the text does not match. */
+  public @Nullable Temporal byPattern(String text) {
+    if (pattern == null) return null;
     try {
       TemporalAccessor parsed = pattern.parse(text);
       LocalTime clock = parsed.query(TemporalQueries.localTime());
       ZoneId own = parsed.query(TemporalQueries.zone());
-      ZonedDateTime time =
-          ZonedDateTime.of(
-              LocalDate.from(parsed),
-              clock == null ? LocalTime.MIDNIGHT : clock,
-              own == null ? zone : own);
-      return time.toEpochSecond() + time.getNano() / 1e9;
+      LocalDateTime time =
+          LocalDate.from(parsed).atTime(clock == null ? LocalTime.MIDNIGHT : clock);
+      return own == null ? time : time.atZone(own);
     } catch (DateTimeException mismatch) {
-      return Double.NaN;
+      return null;
     }
   }
 }

@@ -40,9 +40,17 @@ public final class FittingOptions {
 
   @Option(
       names = "--weight",
-      paramLabel = "COLUMN",
-      description = "Each row's weight, as 1/variance.")
+      paramLabel = "EXPR",
+      description = "Each row's weight, as 1/variance: a column, or an expression such as 1/y^2.")
   @Nullable String weight;
+
+  @Option(
+      names = "--sigma",
+      paramLabel = "EXPR",
+      description =
+          "Each row's known standard deviation: a column, a number or an expression. Errors are"
+              + " then absolute.")
+  @Nullable String sigma;
 
   @Option(
       names = "--sequence",
@@ -136,6 +144,7 @@ public final class FittingOptions {
         .builder()
         .params(params.stream().map(String::strip).toList())
         .weight(weight)
+        .sigma(sigma)
         .sequence(sequence)
         .build();
   }

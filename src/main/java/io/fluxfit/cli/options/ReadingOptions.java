@@ -19,16 +19,16 @@ public final class ReadingOptions {
       names = "--time",
       paramLabel = "COLUMN",
       description =
-          "When each row was measured; two columns as Date,Time. Default: a file's only timestamp"
-              + " column, or the arrival.")
+          "When each row was measured; two columns as Date,Time, or up to six from year to second."
+              + " Default: a file's only timestamp column, or the arrival.")
   @Nullable String time;
 
   @Option(
       names = "--time-format",
       paramLabel = "FORMAT",
       description =
-          "day-first, month-first, a pattern such as 'dd/MM/yyyy HH:mm', or s, ms, us, ns or excel"
-              + " for numbers. Default: recognised.")
+          "day-first, month-first, a pattern such as 'dd/MM/yyyy HH:mm', s, ms, us, ns or excel"
+              + " for numbers, or h:mm or mm:ss for durations. Default: recognised.")
   @Nullable String timeFormat;
 
   @Option(

@@ -13,6 +13,14 @@ public final class CellParser {
   /** Stands for a cell that is neither missing nor readable. No cell reads as infinite. */
   public static final double UNREADABLE = Double.POSITIVE_INFINITY;
 
+  /** The kinds of clock that show the same time more than once. */
+  public enum Clock {
+    NONE,
+    LOCAL,
+    DATELESS,
+    COUNTER
+  }
+
   private static final String[] TRUTHS = {"true", "on"};
   private static final String[] FALSEHOODS = {"false", "off"};
 
@@ -20,7 +28,9 @@ public final class CellParser {
   private final MissingMarkers missing;
   private final NumberParser numbers = new NumberParser();
   private final TimestampParser timestamps;
+  private final double[] parts = new double[6];
   private byte[] joined = new byte[64];
+  private Clock clock = Clock.NONE;
 
   public CellParser(ReadOptions options, ColumnConventions conventions) {
     this.conventions = conventions;
@@ -28,8 +38,19 @@ public final class CellParser {
     timestamps = new TimestampParser(conventions.timeFormat, options.zone());
   }
 
-  /** A number, a timestamp as seconds since 1970, or a truth as 1 or 0. */
+  /** The kind of clock that the latest value was read from. */
+  public Clock clock() {
+    return clock;
+  }
+
+  /** The seconds in which a time that is a count of 32 bits wraps. */
+  public double counterPeriod() {
+    return 0x1p32 / Math.max(1, conventions.timeFormat.unitsPerSecond);
+  }
+
+  /** A number, a timestamp as seconds since 1970, a duration in seconds, or a truth as 1 or 0. */
   public double number(RowCells cells, int slot) {
+    clock = Clock.NONE;
     double number = cells.number(slot);
     if (Double.isNaN(number)) number = fromText(cells, slot);
     return missing.matches(number) ? Double.NaN : number;
@@ -41,9 +62,22 @@ public final class CellParser {
     int to = cells.end(slot);
     double value = NumberParser.plain(bytes, from, to, conventions.likelyMark(slot));
     if (!Double.isNaN(value) || missing.matches(cells, slot)) return value;
-    value = timestamps.read(bytes, from, to, conventions.order(slot));
+    value = timestamp(bytes, from, to, slot);
     if (Double.isNaN(value)) value = numbers.written(bytes, from, to, conventions.mark(slot));
     return Double.isNaN(value) ? truth(bytes, from, to) : value;
+  }
+
+  private double timestamp(byte[] bytes, int from, int to, int slot) {
+    double seconds = timestamps.read(bytes, from, to, conventions.order(slot));
+    if (!Double.isNaN(seconds)) return dated(seconds);
+    seconds = timestamps.duration(bytes, from, to);
+    if (!Double.isNaN(seconds)) clock = Clock.DATELESS;
+    return seconds;
+  }
+
+  private double dated(double seconds) {
+    if (timestamps.isLocal()) clock = Clock.LOCAL;
+    return orUnreadable(seconds);
   }
 
   /** 1 or 0 for a word such as true or off; else {@link #UNREADABLE}. */
@@ -52,7 +86,19 @@ public final class CellParser {
     return Utf8.isOneOf(bytes, from, to, FALSEHOODS) ? 0 : UNREADABLE;
   }
 
-  /** Seconds since 1970, from a timestamp or a count since then. */
+  /** Seconds since 1970, from one cell, a date and a time of day, or the parts from year on. */
+  public double time(RowCells cells, int[] slots) {
+    clock = Clock.NONE;
+    if (slots.length == 1) return time(cells, slots[0]);
+    if (slots.length == 2) return time(cells, slots[0], slots[1]);
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = i < slots.length ? number(cells, slots[i]) : 0;
+      if (!Double.isFinite(parts[i])) return parts[i];
+    }
+    return dated(timestamps.ofParts(parts));
+  }
+
+  /** Seconds since 1970, from a timestamp or a count since then; or those of a duration. */
   public double time(RowCells cells, int slot) {
     byte[] bytes = cells.bytes(slot);
     int from = cells.start(slot);
@@ -64,24 +110,24 @@ public final class CellParser {
     boolean compact =
         count >= 1.9e13 && count < 2.2e13 && conventions.timeFormat.unitsPerSecond == 0;
     if (Double.isNaN(count) || compact || conventions.timeFormat.hasPattern()) {
-      double seconds = timestamps.read(bytes, from, to, conventions.order(slot));
+      double seconds = timestamp(bytes, from, to, slot);
       if (!Double.isNaN(seconds)) return seconds;
       if (conventions.timeFormat.hasPattern()) return UNREADABLE;
     }
     if (Double.isNaN(count)) count = numbers.written(bytes, from, to, conventions.mark(slot));
-    return orUnreadable(timestamps.ofNumber(count));
+    if (!conventions.timeFormat.serialDays) clock = Clock.COUNTER;
+    return dated(timestamps.ofNumber(count));
   }
 
-  /** Seconds since 1970, from a date and a time of day in two cells. */
-  public double time(RowCells cells, int date, int clock) {
-    if (missing.matches(cells, date) || missing.matches(cells, clock)) return Double.NaN;
+  private double time(RowCells cells, int date, int hours) {
+    if (missing.matches(cells, date) || missing.matches(cells, hours)) return Double.NaN;
     int split = cells.end(date) - cells.start(date);
-    int length = split + 1 + cells.end(clock) - cells.start(clock);
+    int length = split + 1 + cells.end(hours) - cells.start(hours);
     if (length > joined.length) joined = new byte[length];
     System.arraycopy(cells.bytes(date), cells.start(date), joined, 0, split);
     joined[split] = ' ';
-    System.arraycopy(cells.bytes(clock), cells.start(clock), joined, split + 1, length - split - 1);
-    return orUnreadable(timestamps.read(joined, 0, length, conventions.order(date)));
+    System.arraycopy(cells.bytes(hours), cells.start(hours), joined, split + 1, length - split - 1);
+    return dated(timestamps.read(joined, 0, length, conventions.order(date)));
   }
 
   private static double orUnreadable(double value) {
@@ -106,12 +152,16 @@ public final class CellParser {
     String text = cells.text(slot);
     String subject = Utf8.quote(text) + " in " + column;
     boolean dated = !Double.isNaN(timestamps.read(bytes, from, to, DateOrder.UNKNOWN));
+    String zone = timestamps.ambiguousZone();
+    if (zone != null) return ColumnConventions.doubtfulZone(zone, column);
     if (timestamps.doubtful() && conventions.order(slot) == DateOrder.UNKNOWN)
       return ColumnConventions.doubtfulDate(text, column);
     if (dated && timestamps.shownOrder() != DateOrder.UNKNOWN)
       return subject + " has day and month in another order than the rows before";
     if (text.matches("\\d\\d?\\.\\d\\d?\\.\\d\\d") && conventions.order(slot) == DateOrder.UNKNOWN)
       return subject + " can be a date or a time of day; for a date, add `time-format day-first`";
+    if (text.matches("\\d+:[0-5]\\d"))
+      return subject + " can count hours or minutes; add `time-format h:mm` or `time-format mm:ss`";
     if (timestamps.isClock(bytes, from, to))
       return subject + " is a time of day with no date; use `time DATE,TIME` and elapsed";
     numbers.written(bytes, from, to, (byte) 0);

@@ -60,4 +60,9 @@ public final class ColumnConventions {
         + column
         + " can have a decimal mark or a thousands mark; add `decimal comma` or `decimal point`";
   }
+
+  public static String doubtfulZone(String name, String column) {
+    return "the zone %s in %s is the name of several; say which, as in `zone America/Chicago`"
+        .formatted(name, column);
+  }
 }

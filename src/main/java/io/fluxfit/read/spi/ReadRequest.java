@@ -7,7 +7,9 @@ import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Condition;
 import io.fluxfit.formula.syntax.FormulaException;
 import io.fluxfit.formula.syntax.Header;
+import io.fluxfit.read.cell.WeightRule;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -55,16 +57,17 @@ public record ReadRequest(
     return options.where() == null ? null : Condition.parse(options.where());
   }
 
-  /** The columns that the time option names: one, or a date and a time of day. */
+  /** The columns that the time option names: one, a date and a time of day, or a date's parts. */
   public List<String> timeColumns(List<String> header) {
     String time = options.time();
     if (time == null) return List.of();
     if (header.contains(time)) return List.of(time);
     String[] parts = time.split(",", -1);
-    if (parts.length > 2) {
-      throw new InputException("`time` takes one column, or two as in `time Date,Time`");
+    if (parts.length > 6) {
+      throw new InputException(
+          "`time` takes one column, two as in `time Date,Time`, or three to six from year to second");
     }
-    return parts.length == 1 ? List.of(time) : List.of(parts[0].strip(), parts[1].strip());
+    return parts.length == 1 ? List.of(time) : Arrays.stream(parts).map(String::strip).toList();
   }
 
   public boolean isMetBy(List<String> columns) {
@@ -96,9 +99,11 @@ public record ReadRequest(
   public Model bind(List<String> columns, Collection<String> notNumbers) {
     Header header = new Header(columns);
     List<String> reserved = new ArrayList<>(timeColumns(columns));
-    for (String name : new String[] {options.key(), options.weight(), options.sequence()}) {
+    for (String name : new String[] {options.key(), options.sequence()}) {
       if (name != null) reserved.add(name);
     }
+    WeightRule weight = WeightRule.from(options);
+    if (weight != null) reserved.addAll(weight.columnsIn(header));
     Model bound = model;
     if (bound == null) {
       List<String> leftOut = new ArrayList<>(reserved);

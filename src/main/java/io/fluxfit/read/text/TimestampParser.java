@@ -2,12 +2,16 @@ package io.fluxfit.read.text;
 
 import io.fluxfit.time.TimeFormat;
 import io.fluxfit.time.TimeFormat.DateOrder;
+import io.fluxfit.time.ZoneNames;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises timestamps in their usual spellings, without allocating. For one thread. */
 public final class TimestampParser {
@@ -16,6 +20,7 @@ public final class TimestampParser {
   };
   private static final String[] WEEKDAYS = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"};
   private static final int DAY = 86_400;
+  private static final int LONGEST_ZONE_NAME = 5;
   private static final int NO_OFFSET = Integer.MIN_VALUE;
 
   /** Every zone changes its offset at a multiple of this many seconds on its own clock. */
@@ -24,6 +29,9 @@ public final class TimestampParser {
   private DateOrder shownOrder = DateOrder.UNKNOWN;
   private boolean doubtful;
   private boolean hasClock;
+  private boolean local;
+  private @Nullable String ambiguousZone;
+  private @Nullable ZoneNames zoneNames;
   private final TimeFormat format;
   private final ZoneId zone;
   private byte[] bytes = new byte[0];
@@ -56,26 +64,84 @@ public final class TimestampParser {
     return hasClock;
   }
 
-  /** Seconds since 1970, or NaN. */
+  /** Whether the latest time was put into a zone that changes its offset. */
+  public boolean isLocal() {
+    return local;
+  }
+
+  /** The zone's abbreviation, if the latest text is a timestamp but for what that stands for. */
+  public @Nullable String ambiguousZone() {
+    return ambiguousZone;
+  }
+
+  /** Seconds since 1970, or NaN. In the hour that a zone repeats, it is the first pass. */
   public double read(byte[] text, int from, int to, DateOrder order) {
     start(text, from, to);
     if (format.hasPattern()) {
-      double seconds = format.byPattern(Utf8.of(text, from, to), zone);
+      Temporal time = format.byPattern(Utf8.of(text, from, to));
       hasClock = true;
-      if (!Double.isNaN(seconds)) return seconds;
+      if (time instanceof ZonedDateTime zoned) return zoned.toEpochSecond() + zoned.getNano() / 1e9;
+      if (time instanceof LocalDateTime plain)
+        return inZone(plain.toEpochSecond(ZoneOffset.UTC)) + plain.getNano() / 1e9;
     }
     int clock = usualIso();
     hasClock = true;
     if (clock < 0) clock = dateAndClock(order);
-    int offset = offset();
+    int offset = clock < 0 ? NO_OFFSET : offset();
     if (clock < 0 || at != end) {
       doubtful = false;
+      ambiguousZone = null;
       shownOrder = DateOrder.UNKNOWN;
       return Double.NaN;
     }
-    if (doubtful) return Double.NaN;
-    long local = cachedDay * DAY + clock;
-    return (double) (local - (offset == NO_OFFSET ? offsetAt(local) : offset)) + fraction;
+    if (doubtful || ambiguousZone != null) return Double.NaN;
+    long shown = cachedDay * DAY + clock;
+    return (offset == NO_OFFSET ? inZone(shown) : (double) (shown - offset)) + fraction;
+  }
+
+  /** Seconds since 1970, or NaN, from the year, month, day, hour, minute and second. */
+  public double ofParts(double[] parts) {
+    for (int i = 0; i < 5; i++) {
+      if (parts[i] != Math.rint(parts[i]) || parts[i] < 0 || parts[i] > 9999) return Double.NaN;
+    }
+    int year = parts[0] < 100 ? inCentury((int) parts[0]) : (int) parts[0];
+    double clock = (parts[3] * 60 + parts[4]) * 60 + parts[5];
+    if (parts[4] > 59 || parts[5] < 0 || parts[5] >= 61 || clock > DAY) return Double.NaN;
+    if (parts[1] > 12 || parts[2] > 31 || !setDate(year, (int) parts[1], (int) parts[2]))
+      return Double.NaN;
+    return inZone(cachedDay * DAY + (long) clock) + clock % 1;
+  }
+
+  /**
+   * The seconds in a duration or a time of day, or NaN: 26:04:22, 9:15 PM, 04:22.5, 1 day, 2:04:22.
+   * Two whole numbers, as in 12:30, need the format to say what they count.
+   */
+  public double duration(byte[] text, int from, int to) {
+    start(text, from, to);
+    int sign = take('-') ? -1 : 1;
+    long days = 0;
+    int first = number(9);
+    if (first >= 0 && sign > 0 && (take(" days") || take(" day"))) {
+      days = first;
+      skipPunctuation();
+      first = number(2);
+    }
+    int second = first >= 0 && take(':') ? number(2) : -1;
+    if (second < 0 || second > 59 || digits != 2) return Double.NaN;
+    long seconds = 60L * first + second;
+    boolean whole = take(':');
+    if (whole) seconds = 60 * seconds + (second = number(2));
+    if (second > 59 || digits != 2) return Double.NaN;
+    boolean decimals = take('.') || take(',') || (whole && take(':'));
+    if (decimals) readFraction();
+    if (at < end) {
+      start(text, from, to);
+      boolean halfDay = (text[to - 1] | 0x20) == 'm' || text[to - 1] == '.';
+      int clock = halfDay ? clock() : -1;
+      return clock < 0 || at < end ? Double.NaN : clock + fraction;
+    }
+    int unit = whole || decimals ? 1 : format.shortClockUnit;
+    return unit == 0 ? Double.NaN : sign * (days * DAY + seconds * unit + fraction);
   }
 
   /** Takes the likes of 2026-03-04T09:15:00.5 by their places, and returns the clock or -1. */
@@ -119,14 +185,16 @@ public final class TimestampParser {
     for (int i = from; i < to; i++) marks += text[i] == ':' ? 2 : text[i] == '.' ? 1 : 0;
     if (marks < 2 || clock() < 0) return false;
     offset();
+    ambiguousZone = null;
     return at == end;
   }
 
   /** The seconds since 1970 that a number in a time column stands for. */
   public double ofNumber(double number) {
+    local = false;
     if (format.serialDays) {
-      double local = Math.rint((number - 25_569) * DAY * 1e3) / 1e3;
-      return Math.abs(local) < 1e11 ? local - offsetAt((long) local) : Double.NaN;
+      double shown = Math.rint((number - 25_569) * DAY * 1e3) / 1e3;
+      return Math.abs(shown) < 1e11 ? shown - offsetAt((long) shown) : Double.NaN;
     }
     if (format.unitsPerSecond > 0) return number / format.unitsPerSecond;
     return bySize(number);
@@ -143,6 +211,8 @@ public final class TimestampParser {
     at = from;
     end = to;
     fraction = 0;
+    local = false;
+    ambiguousZone = null;
     doubtful = false;
     shownOrder = DateOrder.UNKNOWN;
   }
@@ -186,8 +256,12 @@ public final class TimestampParser {
 
   private int year() {
     int year = number(4);
-    if (digits == 2) return year + (year < 69 ? 2000 : 1900);
+    if (digits == 2) return inCentury(year);
     return digits == 4 ? year : -1;
+  }
+
+  private static int inCentury(int year) {
+    return year + (year < 69 ? 2000 : 1900);
   }
 
   private boolean setDate(int year, int month, int day) {
@@ -240,6 +314,7 @@ public final class TimestampParser {
     if (at == end) return NO_OFFSET;
     skipSpaces();
     int offset = take("z") || take("utc") || take("gmt") ? 0 : NO_OFFSET;
+    if (offset == NO_OFFSET && Utf8.isLetter(peek())) return namedOffset();
     int sign = peek();
     int before = at;
     if (take('+') || take('-')) {
@@ -257,12 +332,27 @@ public final class TimestampParser {
     return offset;
   }
 
-  private int offsetAt(long local) {
+  private int namedOffset() {
+    if (end - at > LONGEST_ZONE_NAME) return NO_OFFSET;
+    if (zoneNames == null) zoneNames = new ZoneNames(zone);
+    String name = Utf8.of(bytes, at, end);
+    Integer offset = zoneNames.offset(name);
+    if (offset == null && ZoneNames.isAmbiguous(name)) ambiguousZone = name;
+    if (offset != null || ambiguousZone != null) at = end;
+    return offset == null ? NO_OFFSET : offset;
+  }
+
+  private double inZone(long shown) {
+    return (double) (shown - offsetAt(shown));
+  }
+
+  private int offsetAt(long shown) {
     if (zone instanceof ZoneOffset fixed) return fixed.getTotalSeconds();
-    long span = Math.floorDiv(local, OFFSET_SPAN);
+    local = true;
+    long span = Math.floorDiv(shown, OFFSET_SPAN);
     if (span != cachedSpan) {
       cachedSpan = span;
-      LocalDateTime time = LocalDateTime.ofEpochSecond(local, 0, ZoneOffset.UTC);
+      LocalDateTime time = LocalDateTime.ofEpochSecond(shown, 0, ZoneOffset.UTC);
       cachedOffset = zone.getRules().getOffset(time).getTotalSeconds();
     }
     return cachedOffset;

@@ -36,6 +36,8 @@ class TimestampParserTest {
         "2026-03-14 21:15:00 UTC",
         "2026-03-14 22:15:00 +0100 CET",
         "2026/3/14 21:15:00",
+        "2026-03-14 22:15:00 CET",
+        "03/14/2026 5:15 PM EDT",
         "2026-03-14T22:15+01:00[Europe/Paris]",
         "14/03/2026 21.15.00",
         "14.03.2026 21:15",
@@ -59,13 +61,7 @@ class TimestampParserTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        "2026-02-30",
-        "2026-03-14 25:00",
-        "13/13/2026",
-        "21:15:00",
-        "2026-03-14 21:15 CET"
-      })
+      strings = {"2026-02-30", "2026-03-14 25:00", "13/13/2026", "21:15", "2026-03-14 21:15 XYZ"})
   void impossibleOnesAreMalformed(String cell) {
     assertThat(read(cell, ReadOptions.builder())).containsExactly("malformed line 2");
   }
@@ -142,5 +138,54 @@ class TimestampParserTest {
     String arrived = reading.pipe("x,y\n1,2\n".getBytes(UTF_8), 99).get(0);
     assertThat(Double.parseDouble(arrived.substring("2 @".length())))
         .isBetween(before / 1e3, System.currentTimeMillis() / 1e3);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      26:04:22         |       | 93862
+      -0:00:01.5       |       | -1.5
+      1 day, 2:04:22   |       | 93862
+      0 days 00:00:02  |       | 2
+      9:15:00 PM       |       | 76500
+      12:30 am         |       | 1800
+      04:22,5          |       | 262.5
+      12:30            | h:mm  | 45000
+      12:30            | mm:ss | 750
+      """)
+  void aDurationCountsSeconds(String cell, String format, String seconds) {
+    ReadOptions.Builder options = ReadOptions.builder().timeFormat(format).time("t");
+    assertThat(new RowsAsText("y ~ t", options).everyWay("t\ty\n" + cell + "\t2\n"))
+        .containsExactly(seconds + " 2 @" + seconds);
+  }
+
+  @Test
+  void aFileIsTimedByItsOnlyColumnOfDurations() {
+    assertThat(RowsAsText.of("y ~ elapsed").file("t,y\n0:00:10,1\n25:00:00,2\n"))
+        .containsExactly("1 @10", "2 @90000");
+  }
+
+  @Test
+  void aDateMayStandInThreeToSixColumns() {
+    String text =
+        "#YY MM DD hh mm ss y\n#yr mo dy hr mn s C\n26 03 14 21 15 0.5 2\n26 14 3 0 0 0 2\n";
+    assertThat(
+            new RowsAsText("y ~ ss", ReadOptions.builder().time("YY,MM,DD,hh,mm,ss"))
+                .everyWay(text))
+        .containsExactly("0.5 2 " + at("2026-03-14T21:15:00.5Z"), "malformed line 4");
+    assertThat(new RowsAsText("y ~ ss", ReadOptions.builder().time("YY,MM,DD")).file(text))
+        .startsWith("0.5 2 " + at("2026-03-14T00:00:00Z"));
+  }
+
+  @Test
+  void anAbbreviationOfSeveralZonesNeedsTheZone() {
+    assertThatThrownBy(() -> read("2026-03-14 21:15 IST", ReadOptions.builder()))
+        .hasMessageContainingAll("IST", "`zone");
+    assertThat(read("2026-03-14 21:15 IST", ReadOptions.builder().zone(ZoneId.of("Asia/Kolkata"))))
+        .containsExactly("1 2 " + at("2026-03-14T15:45:00Z"));
+    assertThat(read("2026-07-14 21:15 BST", ReadOptions.builder().zone(ZoneId.of("Europe/London"))))
+        .containsExactly("1 2 " + at("2026-07-14T20:15:00Z"));
   }
 }
