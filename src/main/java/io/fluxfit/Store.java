@@ -26,7 +26,11 @@ public interface Store extends AutoCloseable {
     /** How far each source has been read. */
     MARKS,
     /** The ids of the latest batches that had one. */
-    IDS
+    IDS,
+    /** Full pages of fingerprints, by which the rows of files are recognised. */
+    FINGERPRINTS,
+    /** The latest page of those, which says how many count. */
+    OPEN_FINGERPRINTS
   }
 
   /** The changes of one commit. */

@@ -62,6 +62,7 @@ public final class Batch {
   private @Nullable String id;
   private @Nullable Position position;
   private Map<String, String> marks = Map.of();
+  private @Nullable String file;
   private @Nullable Receipt receipt;
 
   /** An empty batch with room for {@code capacity} rows; it grows as needed. */
@@ -127,6 +128,7 @@ public final class Batch {
     copy.id = id;
     copy.position = position;
     copy.marks = marks;
+    copy.file = file;
     return copy;
   }
 
@@ -152,6 +154,7 @@ public final class Batch {
     id = null;
     position = null;
     marks = Map.of();
+    file = null;
     receipt = null;
     firstLine = 0;
     arrival = 0;
@@ -451,6 +454,16 @@ public final class Batch {
   /** What {@link #setMarks} was given. */
   public Map<String, String> marks() {
     return marks;
+  }
+
+  /** Says which file it is from, so that a store keeps a fingerprint of each row. */
+  public void setFile(String name) {
+    file = name;
+  }
+
+  /** What {@link #setFile} was given. */
+  public @Nullable String file() {
+    return file;
   }
 
   /** Marks it as one that its source will give again, such as a last line with no line end. */

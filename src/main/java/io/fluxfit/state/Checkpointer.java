@@ -3,6 +3,7 @@ package io.fluxfit.state;
 import io.fluxfit.Store;
 import io.fluxfit.Store.Shelf;
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Keeps an engine in a store, and decides what each commit holds and when it is due.
@@ -36,6 +38,7 @@ public final class Checkpointer {
   private final IdempotencyLog ids;
   private final Identity identity;
   private final Journal journal;
+  private final FingerprintLog fingerprints;
 
   /** The keys whose snapshots are behind. */
   private final Set<String> behind = new LinkedHashSet<>();
@@ -69,6 +72,7 @@ public final class Checkpointer {
     journal = new Journal(engine.settings().model());
     identity = new Identity(engine.settings(), meaning);
     checkIdentity();
+    fingerprints = new FingerprintLog(store, engine.settings().model(), FingerprintLog.MOST_PAGES);
     try {
       restore();
     } catch (IllegalArgumentException e) {
@@ -126,9 +130,15 @@ public final class Checkpointer {
     Batch.Position position = batch.position();
     if (position != null) marks.put(position.source(), position.mark());
     marks.putAll(batch.marks());
+    String file = batch.file();
+    if (file != null) fingerprint(batch, file);
     if (position != null && batch.arrival() == 0) {
       // A file that stays where it is serves as its own journal.
       unjournaled = true;
+      if (fingerprints.isLarge()) {
+        save(fingerprints::writeAhead);
+        fingerprints.markSaved(false);
+      }
       return false;
     }
     noteChangedKeys();
@@ -137,6 +147,12 @@ public final class Checkpointer {
     weighJournal(bytes);
     if (!unjournaled) journal.batch(batch);
     return true;
+  }
+
+  private void fingerprint(Batch batch, String file) {
+    Map<Skip, ?> skipped = engine.totals().skipped();
+    boolean refusing = skipped.containsKey(Skip.KEY_LIMIT) || skipped.containsKey(Skip.MEMORY);
+    fingerprints.add(batch, file, key -> !refusing || engine.has(key));
   }
 
   /** Notes the keys that have been fed, reset or let go since it last looked. */
@@ -214,13 +230,11 @@ public final class Checkpointer {
     long began = System.nanoTime();
     noteChangedKeys();
     boolean snapshots = !sealed && (unjournaled || isMuchToRedo());
-    synchronized (this) {
-      if (closed) throw new Store.Failure(store + " is closed", null);
-      store.commit(changes -> write(changes, snapshots));
-    }
+    save(changes -> write(changes, snapshots));
     claimed |= changed;
     journal.markSaved(snapshots);
     ids.markSaved();
+    fingerprints.markSaved(true);
     marks.clear();
     groupBytes = 0;
     if (snapshots) {
@@ -236,6 +250,11 @@ public final class Checkpointer {
     due.forEach(Runnable::run);
   }
 
+  private synchronized void save(Consumer<Store.Changes> changes) {
+    if (closed) throw new Store.Failure(store + " is closed", null);
+    store.commit(changes);
+  }
+
   private void write(Store.Changes changes, boolean snapshots) {
     // A store that has never had a row is still free for any formula.
     if (changed && !claimed) putTexts(changes, Shelf.SETTINGS, identity.values());
@@ -245,6 +264,7 @@ public final class Checkpointer {
           else changes.put(Shelf.MARKS, source, mark.getBytes(StandardCharsets.UTF_8));
         });
     ids.write(changes);
+    fingerprints.write(changes);
     if (snapshots) writeSnapshots(changes);
     else journal.write(changes);
   }

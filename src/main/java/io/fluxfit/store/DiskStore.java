@@ -93,7 +93,7 @@ public final class DiskStore implements Store {
   }
 
   @Override
-  public void read(Shelf shelf, BiConsumer<String, byte[]> each) {
+  public synchronized void read(Shelf shelf, BiConsumer<String, byte[]> each) {
     try {
       if (commits > 0) connected().read(shelf, each);
     } catch (SQLException e) {
@@ -102,7 +102,7 @@ public final class DiskStore implements Store {
   }
 
   @Override
-  public void commit(Consumer<Changes> changes) {
+  public synchronized void commit(Consumer<Changes> changes) {
     if (!writing) disconnect();
     writing = true;
     boolean made = false;
@@ -142,7 +142,7 @@ public final class DiskStore implements Store {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (closed) return;
     closed = true;
     disconnect();

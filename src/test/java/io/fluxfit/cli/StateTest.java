@@ -1,16 +1,24 @@
 package io.fluxfit.cli;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fluxfit.testing.Fluxfit;
 import io.fluxfit.testing.Line;
+import io.fluxfit.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,6 +77,130 @@ class StateTest {
         Fluxfit.pipe(Line.csv(100, 200), "fit", Line.FORMULA, "--state", state, "-o", "json")
             .result();
     Line.assertFits(result, 0, 200);
+  }
+
+  private static final Instant START = Instant.parse("2026-03-11T00:00:00Z");
+
+  /** These rows of the line, ten minutes apart, each as the format has its time, x and y. */
+  private static String timed(String header, String format, LongStream rows) {
+    return rows.mapToObj(
+            row ->
+                String.format(
+                    format.contains(";") ? Locale.GERMANY : Locale.ROOT,
+                    format,
+                    START.plusSeconds(600 * row).atZone(ZoneOffset.UTC),
+                    Line.x(row),
+                    Line.y(row)))
+        .collect(Collectors.joining("", header, ""));
+  }
+
+  private static String timed(long from, long to) {
+    return timed("time,x,y\n", "%1$tFT%1$tTZ,%2$s,%3$s\n", LongStream.range(from, to));
+  }
+
+  private long n(String text, String... options) throws IOException {
+    return resume(write("next.csv", text), options).result().get("n").asLong();
+  }
+
+  @Test
+  void anOverlappingExportAddsEachRowOnceHoweverItIsSaved() throws IOException {
+    n(timed(0, 1000));
+    JsonNode result = resume(write("overlap.csv", timed(500, 1500))).result();
+    Line.assertFits(result, 0, 1500);
+    assertThat(result.at("/skipped/repeated").asInt()).isEqualTo(500);
+    LongStream newestFirst = LongStream.range(0, 1000).map(row -> 1999 - row);
+    String german = timed("y;Zeit;x\r\n", "%3$.4f;%1$td.%1$tm.%1$tY %1$tR;%2$.0f\r\n", newestFirst);
+    Line.assertFits(resume(write("german.csv", german)).result(), 0, 2000);
+    assertThat(n(timed(0, 1000) + timed(500, 1500))).isEqualTo(2000);
+    assertThat(n(Line.csv(1900, 2100))).isEqualTo(2100);
+    String cut = timed(100, 300);
+    assertThat(n(cut.substring(0, cut.lastIndexOf(',') + 2))).isEqualTo(2100);
+  }
+
+  @Test
+  void aCorrectedRowIsRefusedAndTheStoreStaysAsItWas() throws IOException {
+    n(timed(0, 100), "--sequence", "time");
+    Path database = folder.resolve("state/state.db");
+    byte[] before = Files.readAllBytes(database);
+    String corrected = timed(0, 150).replace("," + Line.y(0) + "\n", ",77\n");
+    Fluxfit.Outcome refused = resume(write("corrected.csv", corrected), "--sequence", "time");
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("line 2 ", "already learned", "another directory");
+    assertThat(database).hasBinaryContent(before);
+  }
+
+  @Test
+  void aTimeColumnThatTheFitIgnoresShowsEqualReadingsToBeNew() throws IOException {
+    for (int day = 0; day < 2; day++) {
+      StringBuilder text = new StringBuilder("timestamp,x,y\n");
+      for (int row = 0; row < 100; row++)
+        text.append(1_800_000_000 + 86_400 * day + row).append(',').append(Line.rows(row, row + 1));
+      assertThat(n(text + "never,1,2\n")).isEqualTo(101 * (day + 1));
+    }
+  }
+
+  @Test
+  void aLastLineWithNoLineEndCountsOnceWhateverFollows() throws IOException {
+    String first = Line.csv(0, 50).strip();
+    assertThat(n(first)).isEqualTo(50);
+    assertThat(n(first)).isEqualTo(50);
+    assertThat(n(Line.csv(50, 100).strip())).isEqualTo(100);
+    assertThat(n(first)).isEqualTo(100);
+    assertThat(n(Line.csv(80, 150).strip())).isEqualTo(150);
+    assertThat(n(Line.csv(120, 150))).isEqualTo(150);
+    Line.assertFits(resume(write("all.csv", Line.csv(0, 200))).result(), 0, 200);
+  }
+
+  @Test
+  void aLineThatWasCutShortGivesWayToTheWholeOneInAnotherFile() throws IOException {
+    String cut = timed(0, 51);
+    n(cut.substring(0, cut.lastIndexOf(',') + 2));
+    Line.assertFits(resume(write("later.csv", timed(40, 60))).result(), 0, 60);
+  }
+
+  @Test
+  void rowsThatWereFilteredAreNewInAnotherCopy() throws IOException {
+    assertThat(n(timed(0, 300), "--where", "x < 50")).isLessThan(200);
+    Line.assertFits(
+        resume(write("again.csv", timed(0, 300).replace("\n", "\r\n"))).result(), 0, 300);
+  }
+
+  @Test
+  void aFileKnowsTheRowsThatCameThroughAPipe() throws IOException {
+    Fluxfit.pipe(timed(0, 100), "fit", Line.FORMULA, "--state", folder.resolve("state").toString());
+    assertThat(n(timed(50, 150))).isEqualTo(150);
+  }
+
+  @Test
+  void aFollowedFileThatIsReplacedAddsOnlyItsNewRows() throws Exception {
+    n(timed(0, 100));
+    Path log = write("log.csv", timed(50, 200));
+    String state = folder.resolve("state").toString();
+    try (Fluxfit.Running fit =
+        Fluxfit.start(
+            "fit",
+            Line.FORMULA,
+            log.toString(),
+            "--follow",
+            "--state",
+            state,
+            "-o",
+            "json",
+            "--emit",
+            "step,result")) {
+      awaitRows(fit, 200);
+      Files.move(write("export.tmp", timed(150, 300)), log, REPLACE_EXISTING);
+      awaitRows(fit, 300);
+      Files.writeString(log, timed(300, 310).substring("time,x,y\n".length()), APPEND);
+      awaitRows(fit, 310);
+      Line.assertFits(fit.terminate().result(), 0, 310);
+    }
+    assertThat(n(timed(20, 320))).isEqualTo(320);
+  }
+
+  private static void awaitRows(Fluxfit.Running fit, int rows) throws Exception {
+    Programs.await(
+        rows + " rows", Duration.ofMinutes(1), () -> fit.out().contains("\"n\":" + rows + ","));
   }
 
   @Test

@@ -2,19 +2,26 @@ package io.fluxfit.cli.wiring;
 
 import io.fluxfit.Session;
 import io.fluxfit.cli.options.FitOptions;
+import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
+import io.fluxfit.overlap.RepeatFilter;
 import io.fluxfit.read.BatchReader;
 import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.spi.ReadRequest;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import reactor.core.publisher.Flux;
 
 /** A file, a followed file or standard input. */
 public final class InputSource implements FitSource {
+  /** A writer that buffers leaves a file at a multiple of this, in the middle of a line. */
+  private static final int WRITE_BUFFER = 1024;
+
   private final BatchReader input;
+  private final boolean isFile;
 
   InputSource(FitJob job) {
     FitOptions options = job.options();
@@ -36,6 +43,7 @@ public final class InputSource implements FitSource {
     } else {
       source = ByteSource.file(Path.of(name));
     }
+    isFile = source.isFile();
     input = new BatchReader(source, ReadRequest.toFit(job.formula(), reading));
     job.onEnd(input);
   }
@@ -52,10 +60,38 @@ public final class InputSource implements FitSource {
   @Override
   public Flux<Event> events(FitJob job) {
     input.notes().forEach(job::say);
+    UnaryOperator<Flux<Batch>> withoutRepeats = batches -> batches;
+    for (StateFeature state : job.options().mixins(StateFeature.class))
+      withoutRepeats = state.withoutRepeats(job, isFile ? new Rereading(job) : null);
     Session session = job.session();
     boolean needsTime = job.fitter().settings().needsTime();
     Map<String, String> marks = job.marks();
-    return session.events(input.batches(needsTime, marks));
+    return session.events(withoutRepeats.apply(input.batches(needsTime, marks)));
+  }
+
+  private final class Rereading implements RepeatFilter.Source {
+    private final FitJob job;
+
+    Rereading(FitJob job) {
+      this.job = job;
+    }
+
+    @Override
+    public Flux<Batch> reread(Map<String, String> marks) {
+      ByteSource file = ByteSource.file(Path.of(job.options().source()));
+      return new BatchReader(file, ReadRequest.toFit(job.formula(), job.readOptions()))
+          .batches(job.fitter().settings().needsTime(), marks);
+    }
+
+    @Override
+    public boolean isFollowed() {
+      return job.options().follow();
+    }
+
+    @Override
+    public boolean seemsCut() {
+      return input.totalBytes() % WRITE_BUFFER == 0;
+    }
   }
 
   @Override

@@ -2,12 +2,17 @@ package io.fluxfit.cli.wiring;
 
 import io.fluxfit.Session;
 import io.fluxfit.Store;
+import io.fluxfit.fit.Batch;
+import io.fluxfit.formula.Model;
+import io.fluxfit.overlap.RepeatFilter;
 import io.fluxfit.read.ColumnRoles;
 import io.fluxfit.store.DiskStore;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import reactor.core.publisher.Flux;
 
 /** Keeps a fit on disk. */
 public final class StateFeature implements Feature {
@@ -17,13 +22,33 @@ public final class StateFeature implements Feature {
       description = "Keep the fit in this directory, and resume from it.")
   private @Nullable String directory;
 
+  private @Nullable Store opened;
+
+  private Store store(FitJob job, String name) {
+    if (opened != null) return opened;
+    if (name.isBlank()) throw new IllegalArgumentException("--state needs a directory");
+    Store store = DiskStore.open(Path.of(name));
+    opened = store;
+    job.process().onExit(store);
+    job.resumeFrom(store.marks());
+    return store;
+  }
+
+  /**
+   * What keeps an input's rows from being learned twice. Ask before the session, whose start writes
+   * to the store, so that a refusal leaves that as it was.
+   */
+  UnaryOperator<Flux<Batch>> withoutRepeats(FitJob job, RepeatFilter.@Nullable Source file) {
+    if (directory == null) return batches -> batches;
+    Store store = store(job, directory);
+    Model model = job.fitter().settings().model();
+    return new RepeatFilter(store, Path.of(directory), model, file)::apply;
+  }
+
   @Override
   public @Nullable Session session(FitJob job) {
     if (directory == null) return null;
-    if (directory.isBlank()) throw new IllegalArgumentException("--state needs a directory");
-    Store store = DiskStore.open(Path.of(directory));
-    job.process().onExit(store);
-    job.resumeFrom(store.marks());
+    Store store = store(job, directory);
     Map<String, String> meaning =
         ColumnRoles.identity(job.readOptions(), job.fitter().settings().needsTime());
     Session session = job.fitter().session(job.types(), store, meaning);

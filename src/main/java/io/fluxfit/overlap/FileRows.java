@@ -1,0 +1,108 @@
+package io.fluxfit.overlap;
+
+import io.fluxfit.fit.Batch;
+import io.fluxfit.state.FingerprintPage;
+import io.fluxfit.state.Fingerprints;
+import java.nio.file.Path;
+
+/** What a first reading keeps of a file: each row's fingerprint and line. */
+final class FileRows implements AutoCloseable {
+  private static final int SAMPLE = 1024;
+
+  /** Readings that stay the same in more than one row of so many are coarse. */
+  private static final int RARELY = 20;
+
+  final RowSequence rows;
+  final FingerprintPage.TimeSpan span = new FingerprintPage.TimeSpan();
+  private final ScratchArray lines;
+  private boolean timed;
+  private boolean unfinished;
+  private long name;
+  private long lastRepeat = -1;
+  private int sampled;
+  private int precise;
+  private int unmoved;
+
+  FileRows(Path directory) {
+    rows = new RowSequence(directory);
+    lines = new ScratchArray(directory, 0);
+  }
+
+  void add(Batch batch, Fingerprints prints) {
+    Batch.Position position = batch.position();
+    if (position != null) name = Fingerprints.hash(position.source());
+    unfinished = batch.isProvisional();
+    timed |= prints.isTimed();
+    for (int row = 0; row < batch.size(); row++) {
+      long values = prints.values(row);
+      rows.add(values | (prints.hasTime(row) ? 0 : RowSequence.UNDATED), prints.moment(row));
+      lines.add(batch.line(row));
+      if (values == Fingerprints.HOLE) continue;
+      prints.widen(span, row);
+      if (sampled == SAMPLE) continue;
+      if (sampled++ > 0 && !rows.moves(rows.size() - 1)) unmoved++;
+      if (isPrecise(prints.target(row))) precise++;
+    }
+  }
+
+  /** Whether it has three decimals and four significant digits, at the least. */
+  private static boolean isPrecise(double value) {
+    double size = Math.abs(value);
+    double scaled = size * (size >= 1 ? 100 : Math.pow(10, 2 - Math.floor(Math.log10(size))));
+    return Math.abs(scaled - Math.rint(scaled)) > 1e-6;
+  }
+
+  /** Whether its readings have so many digits that two runs would seldom agree in them. */
+  boolean isFine() {
+    return 2 * precise > sampled && RARELY * unmoved <= sampled;
+  }
+
+  boolean isTimed() {
+    return timed;
+  }
+
+  /** The hash of the name under which a store knows it by its first bytes. */
+  long name() {
+    return name;
+  }
+
+  /** Whether it is the last row and has no line end. */
+  boolean isUnfinished(long row) {
+    return unfinished && row == rows.size() - 1;
+  }
+
+  /** Returns whether any row is flagged as a repeat. Call it once they are. */
+  boolean findLastRepeat() {
+    lastRepeat = rows.size() - 1;
+    while (lastRepeat >= 0 && !rows.has(lastRepeat, RowSequence.REPEAT)) lastRepeat--;
+    return lastRepeat >= 0;
+  }
+
+  /** Whether a row of the second reading is a repeat. The file may have changed since the first. */
+  boolean isRepeat(long row, Fingerprints prints, int place) {
+    return row <= lastRepeat
+        && rows.has(row, RowSequence.REPEAT)
+        && rows.values(row) == prints.values(place)
+        && rows.moment(row) == prints.moment(place);
+  }
+
+  /** Whether repeats may come from this row on, even after those that the first reading saw. */
+  boolean hasRepeatsFrom(long row) {
+    return row <= lastRepeat || lastRepeat == rows.size() - 1;
+  }
+
+  /** Whether so many rows go beyond the first reading, which ended in a repeat. */
+  boolean mayRepeatBeyond(long count) {
+    return count > rows.size() && lastRepeat == rows.size() - 1;
+  }
+
+  long line(long row) {
+    return lines.get(row);
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+    lines.close();
+  }
+}

@@ -1,0 +1,207 @@
+package io.fluxfit.overlap;
+
+import io.fluxfit.Store;
+import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
+import io.fluxfit.format.InputException;
+import io.fluxfit.formula.Model;
+import io.fluxfit.ingest.ColumnOrder;
+import io.fluxfit.state.BatchCodec;
+import io.fluxfit.state.FingerprintLog;
+import io.fluxfit.state.Fingerprints;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Stands between a file and a session with a store. It marks the rows that were learned before as
+ * {@link Skip#REPEATED}, and has the store remember the others.
+ *
+ * <p>Whether a row is a repeat depends on the rows around it, and a refusal must come before the
+ * first row is learned. So a file is read twice, unless the store has no rows from files.
+ */
+public final class RepeatFilter {
+  /** A file that can be read again. */
+  public interface Source {
+    /** The rows that it has now, after those that these marks show to be learned. */
+    Flux<Batch> reread(Map<String, String> marks);
+
+    /** Whether it is read as it grows, and through rotation. */
+    boolean isFollowed();
+
+    /** Whether a last line with no line end is likelier cut short than whole. */
+    boolean seemsCut();
+  }
+
+  private final Store store;
+  private final Path directory;
+  private final Model model;
+  private final ColumnOrder order;
+  private final BatchCodec codec;
+  private final @Nullable Source source;
+  private final Map<String, String> marks;
+  private final @Nullable LastLine waiting;
+  private boolean waitingIsBrought;
+
+  /** The rows ahead with their verdicts, or null if all are new. */
+  private @Nullable FileRows ahead;
+
+  private long cursor;
+  private @Nullable String file;
+  private long line;
+  private long latestValues = Fingerprints.HOLE;
+  private Mono<Void> saved = Mono.empty();
+
+  /**
+   * Compares the file with the store, which it only reads.
+   *
+   * @param directory where there is room for temporary files
+   * @param source null for a pipe, whose rows are all taken as new
+   * @throws InputException if the file changes a row that was learned
+   */
+  public RepeatFilter(Store store, Path directory, Model model, @Nullable Source source) {
+    this.store = store;
+    this.directory = directory;
+    this.model = model;
+    this.source = source;
+    order = new ColumnOrder(model);
+    codec = new BatchCodec(model);
+    marks = new HashMap<>(store.marks());
+    waiting = LastLine.in(marks);
+    if (source != null && (waiting != null || !FingerprintLog.isEmpty(store)))
+      compare(source).block();
+  }
+
+  /** The source's batches, from where the store's marks say that it goes on. */
+  public Flux<Batch> apply(Flux<Batch> batches) {
+    Source followed = source != null && source.isFollowed() ? source : null;
+    Flux<Batch> marked =
+        followed == null
+            ? batches.concatMapIterable(batch -> withLastLine(mark(batch)), 1)
+            : batches.concatMap(batch -> follow(followed, batch), 0);
+    if (waiting == null) return marked;
+    if (!waitingIsBrought) return marked.startWith(waiting.learn(codec));
+    latestValues = waiting.before();
+    return marked.startWith(marking(LastLine.NONE));
+  }
+
+  private Mono<Void> compare(Source again) {
+    return Mono.defer(
+        () -> {
+          forgetAhead();
+          FileRows rows = new FileRows(directory);
+          return Flux.defer(() -> again.reread(Map.copyOf(marks)))
+              .filter(batch -> !(batch.isProvisional() && again.isFollowed()))
+              .doOnNext(
+                  batch -> {
+                    rows.add(batch, prints(batch));
+                    Batch.Receipt receipt = batch.receipt();
+                    if (receipt != null) receipt.acknowledge(0, 0);
+                  })
+              // The reading that counts meets the same fault, after the rows before it.
+              .onErrorComplete(IllegalArgumentException.class)
+              .then(Mono.<Void>fromRunnable(() -> judge(rows)))
+              .doOnError(failure -> rows.close());
+        });
+  }
+
+  private void judge(FileRows rows) {
+    if (LastLine.wasLearned(rows, marks))
+      rows.rows.flag(0, RowSequence.REPEAT | RowSequence.SETTLED);
+    long changed =
+        rows.rows.size() == 0 ? Comparison.NONE : Comparison.judge(store, rows, directory);
+    if (changed != Comparison.NONE) throw refusal(rows.line(changed), changed);
+    waitingIsBrought = waiting != null && waiting.isBroughtBy(rows);
+    if (rows.findLastRepeat()) ahead = rows;
+    else rows.close();
+  }
+
+  private InputException refusal(long changedLine, long row) {
+    return new InputException(
+        (changedLine > 0 ? "line " + changedLine : "row " + (row + 1))
+            + " changes a row of "
+            + store
+            + ": these rows were already learned, and cannot be unlearned. To fit the corrected"
+            + " rows, use another directory; to add the new ones, leave out the old. If all are new"
+            + " readings, send them through a pipe");
+  }
+
+  private void forgetAhead() {
+    if (ahead != null) ahead.close();
+    ahead = null;
+    cursor = 0;
+  }
+
+  /** Compares anew after a rotation, and where a copy of learned rows was still being written. */
+  private Mono<Batch> follow(Source followed, Batch batch) {
+    Batch.Position position = batch.position();
+    boolean rotated =
+        file != null && (position == null ? batch.line(0) < line : !position.source().equals(file));
+    boolean outgrown =
+        position != null && ahead != null && ahead.mayRepeatBeyond(cursor + batch.size());
+    Mono<Batch> marked = Mono.fromCallable(() -> awaited(mark(batch)));
+    if (!rotated && !outgrown) return marked;
+    if (rotated) file = null;
+    return saved.then(compare(followed).subscribeOn(Schedulers.boundedElastic())).then(marked);
+  }
+
+  /** Notes when a batch is saved, as a comparison sees only what is. */
+  private Batch awaited(Batch batch) {
+    Sinks.Empty<Void> done = Sinks.empty();
+    Batch.Receipt receipt = batch.receipt();
+    batch.setReceipt(
+        (accepted, skipped) -> {
+          if (receipt != null) receipt.acknowledge(accepted, skipped);
+          done.tryEmitEmpty();
+        });
+    saved = done.asMono();
+    return batch;
+  }
+
+  private Batch mark(Batch batch) {
+    Batch.Position position = batch.position();
+    if (position != null) {
+      marks.put(position.source(), position.mark());
+      file = position.source();
+    }
+    if (file == null) file = UUID.randomUUID().toString();
+    batch.setFile(file);
+    if (batch.size() == 0) return batch;
+    line = batch.line(batch.size() - 1);
+    FileRows verdicts = ahead;
+    Fingerprints prints = prints(batch);
+    if (!batch.isProvisional()) latestValues = prints.values(batch.size() - 1);
+    if (verdicts == null) return batch;
+    for (int row = 0; row < batch.size(); row++)
+      if (verdicts.isRepeat(cursor++, prints, row)) batch.skip(row, Skip.REPEATED);
+    if (!verdicts.hasRepeatsFrom(cursor)) forgetAhead();
+    return batch;
+  }
+
+  /** Saves a provisional row aside, since nothing is saved after it. */
+  private List<Batch> withLastLine(Batch batch) {
+    if (!batch.isProvisional() || batch.size() != 1 || source == null || source.seemsCut())
+      return List.of(batch);
+    Fingerprints prints = prints(batch);
+    if (prints.values(0) == Fingerprints.HOLE) return List.of(batch);
+    return List.of(marking(LastLine.of(batch, prints, latestValues, codec).marks()), batch);
+  }
+
+  private Batch marking(Map<String, String> changes) {
+    Batch empty = new Batch(model.columns().size(), 0);
+    empty.setArrival(0);
+    empty.setMarks(changes);
+    return empty;
+  }
+
+  private Fingerprints prints(Batch batch) {
+    return new Fingerprints(batch, model, order);
+  }
+}

@@ -1,0 +1,120 @@
+package io.fluxfit.state;
+
+import io.fluxfit.fit.Batch;
+import io.fluxfit.formula.Model;
+import io.fluxfit.ingest.ColumnOrder;
+import java.util.stream.IntStream;
+
+/**
+ * What a store remembers of each row of a batch: a hash of its values, and when it was measured.
+ * They depend on no spelling or order of columns. Stored, so the hashes can never change.
+ */
+public final class Fingerprints {
+  /** The values of a row that cannot be learned. It keeps its place among the others. */
+  public static final long HOLE = 0;
+
+  /** The bits of a row's values that stand for its key and inputs. */
+  public static final long INPUTS = 0xFFFFFF_000000L;
+
+  /** Those that stand for its key, target and weight. */
+  public static final long TARGET = 0xFFFFFFL;
+
+  private static final long ODD = 0x9E3779B97F4A7C15L;
+
+  /** Programs that save a number again may change its last bits. */
+  private static final int DOUBTFUL_BITS = 10;
+
+  private static final double LARGEST_ROUNDED = 0x1p42;
+
+  /** Leaves room for the difference of two differences of times. */
+  private static final int SPARE_TIME_BITS = 6;
+
+  private final Batch rows;
+  private final int inputs;
+  private final boolean timed;
+
+  /** Valid while the batch is unchanged. */
+  public Fingerprints(Batch batch, Model model, ColumnOrder order) {
+    rows = order.toReading(batch);
+    inputs = model.inReadingOrder().inputs().size();
+    timed = IntStream.range(0, rows.size()).anyMatch(this::hasTime);
+  }
+
+  /** Whether its rows have times, or sequence numbers in their stead. */
+  public boolean isTimed() {
+    return timed;
+  }
+
+  /** Whether this row has one. */
+  public boolean hasTime(int row) {
+    return !Double.isNaN(rows.stamp(row)) || !Double.isNaN(rows.sequence(row));
+  }
+
+  /** 48 bits. */
+  public long values(int row) {
+    if (rows.skipped(row) != null || Double.isNaN(rows.weight(row))) return HOLE;
+    if (rows.isTimed() && Double.isNaN(rows.time(row))) return HOLE;
+    long given = key(row);
+    long measured = rows.isWeighted() ? combine(given, bits(rows.weight(row))) : ~given;
+    for (int column = 0; column < rows.columnCount(); column++) {
+      double value = rows.get(column, row);
+      if (Double.isNaN(value)) return HOLE;
+      if (column < inputs) given = combine(given, bits(value));
+      else measured = combine(measured, bits(value));
+    }
+    return Math.max(1, (given & INPUTS) | (measured & TARGET));
+  }
+
+  /** The row's target. */
+  public double target(int row) {
+    return rows.get(rows.columnCount() - 1, row);
+  }
+
+  /** Milliseconds since 1970, or else the sequence number, or else 0. */
+  long time(int row) {
+    double stamp = rows.stamp(row);
+    long time = Math.round(Double.isNaN(stamp) ? rows.sequence(row) : stamp * 1e3);
+    return time << SPARE_TIME_BITS >> SPARE_TIME_BITS;
+  }
+
+  /** 0 for no key. */
+  int key(int row) {
+    String key = rows.key(row);
+    return key == null ? 0 : (int) hash(key);
+  }
+
+  /** Stands for the row's time and key together. */
+  public long moment(int row) {
+    return moment(time(row), key(row));
+  }
+
+  static long moment(long time, int key) {
+    return time + key * ODD;
+  }
+
+  /** Widens a span to hold the row's time. */
+  public void widen(FingerprintPage.TimeSpan span, int row) {
+    span.add(time(row));
+  }
+
+  private static long bits(double value) {
+    long bits = Double.doubleToRawLongBits(value + 0.0);
+    if (Math.abs(value) >= LARGEST_ROUNDED) return bits;
+    return (bits + (1L << (DOUBTFUL_BITS - 1))) & -(1L << DOUBTFUL_BITS);
+  }
+
+  /** A hash of text. */
+  public static long hash(String text) {
+    long hash = 0;
+    for (int i = 0; i < text.length(); i++) hash = (hash + text.charAt(i)) * ODD;
+    return combine(hash, text.length());
+  }
+
+  /** A hash of two numbers in their order, by the finalizer of SplitMix64. */
+  public static long combine(long first, long second) {
+    long mixed = (first + 1) * ODD + second;
+    mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return mixed ^ (mixed >>> 31);
+  }
+}
