@@ -112,6 +112,88 @@ tests:
               summary: big has 42 keys that alerts cannot name
               action: Raise --metrics-max-keys and --metrics-max-series, or add instances.
 
+  - name: a broker that stays away raises an alert until it is back, and a reconnect none
+    interval: 30s
+    input_series:
+      - series: fluxfit_source_up{fit="cut"}
+        values: 1 0 0 0 1
+      - series: fluxfit_source_up{fit="blip"}
+        values: 1 0 1 0 1
+      - series: fluxfit_broker_connected{fit="cut", role="source"}
+        values: 1 0 0 0 1
+      - series: fluxfit_broker_connected{fit="mute", role="publish"}
+        values: 1 0 0 0 1
+    alert_rule_test:
+      - alertname: SourceAway
+        eval_time: 90s
+        exp_alerts:
+          - exp_labels: { severity: critical, fit: cut }
+            exp_annotations:
+              summary: cut cannot reach its source's broker
+              action: Check the broker and the link. /healthz and the log give the reason.
+      - alertname: SourceAway
+        eval_time: 2m
+      - alertname: PublisherAway
+        eval_time: 90s
+        exp_alerts:
+          - exp_labels: { severity: warning, fit: mute }
+            exp_annotations:
+              summary: mute cannot reach the broker that it publishes to
+              action: Check the broker and the link. Events past 10,000 are dropped meanwhile.
+
+  - name: a lost session raises an alert for a while, also when it is found at the start
+    interval: 1m
+    input_series:
+      - series: fluxfit_broker_sessions_lost_total{fit="running", instance="old"}
+        values: 0 0 1+0x30
+      - series: fluxfit_broker_sessions_lost_total{fit="started", instance="new"}
+        values: 1+0x32
+      - series: fluxfit_broker_sessions_lost_total{fit="fine", instance="new"}
+        values: 0+0x32
+      - series: process_uptime_seconds{instance="new"}
+        values: 5+60x32
+    alert_rule_test:
+      - alertname: SessionLost
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: warning, fit: running }
+            exp_annotations:
+              summary: The broker has lost the session of running, and any messages in it
+              action: Turn on the broker's persistence.
+          - exp_labels: { severity: warning, fit: started }
+            exp_annotations:
+              summary: The broker has lost the session of started, and any messages in it
+              action: Turn on the broker's persistence.
+      - alertname: SessionLost
+        eval_time: 20m
+
+  - name: rows that stay missing and dropped events raise alerts, and late rows do not
+    interval: 1m
+    input_series:
+      - series: fluxfit_sequence_missed{fit="lossy"}
+        values: 0+0x15 4000+0x20
+      - series: fluxfit_sequence_missed{fit="late"}
+        values: 0+0x20 7 7 0+0x13
+      - series: fluxfit_events_dropped_total{fit="full"}
+        values: 0+0x15 9+0x20
+    alert_rule_test:
+      - alertname: RowsMissed
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: { severity: warning, fit: lossy }
+            exp_annotations:
+              summary: lossy has missed 4000 rows in the last 15 minutes
+              action: Have the sender publish at QoS 1, and raise the broker's queue limit.
+      - alertname: EventsDropped
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: { severity: warning, fit: full }
+            exp_annotations:
+              summary: full has dropped events in the last 15 minutes
+              action: Read the reason in the process's log.
+      - alertname: EventsDropped
+        eval_time: 35m
+
   - name: only a fluxfit target that stays down raises an alert
     interval: 30s
     input_series:

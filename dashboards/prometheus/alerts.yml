@@ -51,6 +51,55 @@ groups:
           summary: "{{ $labels.fit }} has {{ $value }} keys that alerts cannot name"
           action: Raise --metrics-max-keys and --metrics-max-series, or add instances.
 
+      - alert: SourceAway
+        expr: min by (fit) (fluxfit_source_up) == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.fit }} cannot reach its source's broker"
+          action: Check the broker and the link. /healthz and the log give the reason.
+
+      - alert: PublisherAway
+        expr: min by (fit) (fluxfit_broker_connected{role="publish"}) == 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.fit }} cannot reach the broker that it publishes to"
+          action: Check the broker and the link. Events past 10,000 are dropped meanwhile.
+
+      # A loss found at the start comes before the first scrape, so no increase would show it.
+      - alert: SessionLost
+        expr: |
+          sum by (fit) (
+            increase(fluxfit_broker_sessions_lost_total[15m]) > 0
+            or (fluxfit_broker_sessions_lost_total and on (instance) process_uptime_seconds < 900)
+          ) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "The broker has lost the session of {{ $labels.fit }}, and any messages in it"
+          action: Turn on the broker's persistence.
+
+      # The delay lets late rows close their gaps.
+      - alert: RowsMissed
+        expr: sum by (fit) (fluxfit_sequence_missed) - sum by (fit) (fluxfit_sequence_missed offset 15m) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.fit }} has missed {{ $value }} rows in the last 15 minutes"
+          action: Have the sender publish at QoS 1, and raise the broker's queue limit.
+
+      - alert: EventsDropped
+        expr: sum by (fit) (increase(fluxfit_events_dropped_total[15m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.fit }} has dropped events in the last 15 minutes"
+          action: Read the reason in the process's log.
+
       - alert: TargetDown
         expr: up{job=~"fluxfit.*"} == 0
         for: 1m

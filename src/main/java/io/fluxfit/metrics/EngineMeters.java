@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class EngineMeters implements FitObserver {
   private final FitMeters fit;
   private final MeterQuota quota;
+  private final AtomicLong fitMissed;
   private final UnattributedRows unattributed = new UnattributedRows();
   private final Map<String, KeyMeterUpdater> updaters = new ConcurrentHashMap<>();
   private boolean hasLeftOut;
@@ -31,8 +33,10 @@ final class EngineMeters implements FitObserver {
   // This engine's part of the fit's gauges.
   private int keys;
   private int keysLeftOut;
+  private long missed;
 
-  EngineMeters(FitMeters fit, MeterQuota quota) {
+  EngineMeters(FitMeters fit, MeterQuota quota, AtomicLong fitMissed) {
+    this.fitMissed = fitMissed;
     this.fit = fit;
     this.quota = quota;
     fit.parametersLeftOut.set(quota.parametersLeftOut());
@@ -81,6 +85,7 @@ final class EngineMeters implements FitObserver {
     else unattributed.countUnclaimed(totals, fit.emptyKey);
     restoring = false;
     countKeys(totals.keys());
+    countMissed(totals.missed());
   }
 
   @Override
@@ -109,6 +114,7 @@ final class EngineMeters implements FitObserver {
     updaters.keySet().forEach(fit::release);
     updaters.clear();
     countKeys(0);
+    countMissed(0);
   }
 
   /** The key's updater, made on first use; null if the key is past the limits. */
@@ -132,6 +138,11 @@ final class EngineMeters implements FitObserver {
     if (leftOut != keysLeftOut) fit.keysLeftOut.addAndGet(leftOut - keysLeftOut);
     keys = now;
     keysLeftOut = leftOut;
+  }
+
+  private void countMissed(long now) {
+    if (now != missed) fitMissed.addAndGet(now - missed);
+    missed = now;
   }
 
   private static String label(@Nullable String key) {

@@ -3,8 +3,10 @@ package io.fluxfit.metrics;
 import io.fluxfit.FitObserver;
 import io.fluxfit.fit.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Shows fits as Micrometer meters.
@@ -27,6 +29,7 @@ public final class FitMetrics implements FitObserver {
   private final MeterRegistry registry;
   private final CardinalityLimits limits;
   private final Map<String, FitMeters> fits = new ConcurrentHashMap<>();
+  private final Map<String, AtomicLong> missed = new ConcurrentHashMap<>();
 
   /** With the default caps. */
   public FitMetrics(MeterRegistry registry) {
@@ -48,6 +51,13 @@ public final class FitMetrics implements FitObserver {
   public FitObserver forEngine(Settings settings) {
     FitMeters fit = fits.computeIfAbsent(settings.name(), name -> new FitMeters(registry, name));
     fit.clearEndedEngines();
-    return new EngineMeters(fit, limits.quota(settings));
+    return new EngineMeters(
+        fit, limits.quota(settings), missed.computeIfAbsent(settings.name(), this::gaugeMissed));
+  }
+
+  private AtomicLong gaugeMissed(String fit) {
+    AtomicLong count = new AtomicLong();
+    new MeterGroup(registry, Tags.of("fit", fit)).gauge(Metric.SEQUENCE_MISSED, count::get);
+    return count;
   }
 }

@@ -4,10 +4,13 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.format.ReadOptions;
+import io.fluxfit.mqtt.Incoming.Transition;
 import io.fluxfit.mqtt.Topics.TopicMatch;
 import io.fluxfit.read.MessageReader;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,54 +28,89 @@ final class Batcher {
   private final MessageReader decoder;
   private final @Nullable LatestValues latest;
   private final @Nullable Join join;
+  private final DeliveryLog log;
+  private final SubscriptionCopies copies;
+  private final boolean stored;
 
+  /** Whether the broker is away or has a backlog, as it may until the connection says otherwise. */
+  private boolean behind = true;
+
+  /**
+   * Takes up a store's marks, or if they are null, makes none.
+   *
+   * @param strays see {@link SubscriptionCopies}
+   */
   Batcher(
       Settings settings,
       ReadOptions options,
       Topics topics,
       @Nullable LatestValues latest,
-      Predicate<Message> ignored) {
+      @Nullable Map<String, String> marks,
+      Predicate<Message> ignored,
+      Consumer<String> strays,
+      Consumer<String> notices) {
     this.topics = topics;
     this.ignored = ignored;
     this.latest = latest;
+    stored = marks != null;
+    log = new DeliveryLog(marks == null ? Map.of() : marks);
+    copies = new SubscriptionCopies(topics, strays);
     columns = settings.model().inReadingOrder().columns();
     width = settings.model().columns().size();
     ReadOptions fields =
         Topics.isKey(options.key()) ? options.toBuilder().key(null).build() : options;
     decoder = new MessageReader(settings.model(), fields, settings.needsTime());
-    join = latest == null ? null : new Join(settings, fields, decoder, latest);
+    join = latest == null ? null : new Join(settings, fields, decoder, latest, notices);
   }
 
-  /** The rows, and then a batch for each mark that must be saved with them. */
-  List<Batch> batches(List<Message> messages) {
-    Batch batch = new Batch(width, messages.size());
-    batch.setArrival(messages.get(0).arrivalMillis());
-    for (Message message : messages) {
-      TopicMatch match = topics.match(message.topic());
-      if (match != null && !ignored.test(message)) read(message, match, batch);
+  /** The rows, which may be none, and the marks that must be saved with them. */
+  Batch batch(List<Incoming> incoming) {
+    Batch batch = new Batch(width, incoming.size());
+    Map<String, String> marks = new HashMap<>();
+    long arrival = System.currentTimeMillis();
+    for (Incoming next : incoming) {
+      if (next instanceof Message message) {
+        arrival = Math.min(arrival, message.arrivalMillis());
+        read(message, batch);
+      } else if (next instanceof Transition transition) {
+        follow(transition);
+      } else if (next instanceof Incoming.Marks given) {
+        marks.putAll(given.texts());
+      }
     }
-    List<Batch> batches = new ArrayList<>(List.of(batch));
-    if (latest != null) latest.takeMarks().forEach(mark -> batches.add(marking(mark)));
-    return batches;
-  }
-
-  /** An empty batch that has a store keep this mark. */
-  Batch marking(Batch.Position mark) {
-    Batch batch = new Batch(width, 1);
-    batch.setArrival(System.currentTimeMillis());
-    batch.setPosition(mark);
+    batch.setArrival(arrival);
+    if (behind) batch.markBacklog();
+    if (stored) {
+      log.takeMarks(marks);
+      if (latest != null) latest.takeMarks(marks);
+      batch.setMarks(marks);
+    }
     return batch;
   }
 
-  private void read(Message message, TopicMatch match, Batch into) {
+  private void follow(Transition transition) {
+    behind = transition == Transition.BEHIND || transition == Transition.RESUMED;
+    if (!behind) copies.separate();
+    if (transition == Transition.RESUMED) log.resume();
+    if (transition == Transition.STARTED) log.clear();
+  }
+
+  private void read(Message message, Batch into) {
+    long fingerprint = message.fingerprint();
+    boolean copy = copies.isCopy(message, fingerprint);
+    boolean repeated = log.isRepeat(message.envelope(), fingerprint) || copy;
+    TopicMatch match = topics.match(message.topic());
+    if (match == null || ignored.test(message)) return;
     decoder.setDefaultTime(message.arrivalMillis() / 1e3);
-    if (message.retained()) {
+    if (repeated) {
+      decoder.skip(Skip.REPEATED, "the broker sent it again", match.key(), into);
+    } else if (message.envelope().retained()) {
       decoder.skip(Skip.RETAINED, "on " + message.topic(), match.key(), into);
     } else if (message.payload().length > LARGEST_MESSAGE) {
       String detail = "the message is larger than " + (LARGEST_MESSAGE >> 20) + " MiB";
       decoder.skip(Skip.MALFORMED, detail, match.key(), into);
     } else if (join != null) {
-      join.read(message, match, into);
+      join.read(message, match, behind, into);
     } else {
       decoder.decode(message.payload(), match.key(), bareName(match), into);
     }

@@ -37,6 +37,10 @@ final class FailureMessages {
     if (find(failure, CertificateException.class) != null)
       return "its certificate is not trusted (%s); `mqtt-ca` names its authority".formatted(words);
     if (find(failure, SSLException.class) != null) return "TLS failed (" + words + ")";
+    if (url.webSocket() && words.toLowerCase(Locale.ROOT).contains("handshake"))
+      return "the WebSocket handshake failed (%s); check the port and `mqtt-ws-path`"
+          .formatted(words);
+    if (words.equals(BacklogProbe.NO_ANSWER)) return words;
     if (!words.contains("CONNACK") && find(failure, ConnectionClosedException.class) == null)
       return words;
     return url.secure() || url.port() != 8883

@@ -1,12 +1,9 @@
 package io.fluxfit.mqtt;
 
 import io.fluxfit.Engine;
-import io.fluxfit.fit.Batch.Position;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,19 +14,44 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The inputs that wait for a target, by key. They are acknowledged before they are in a row, so
- * where state is kept each key's are saved as a mark: a version, then name, text and time of each.
+ * where state is kept each key's are saved as a mark: the name, text, time and use of each.
  */
 final class LatestValues {
   /** The key of values that serve every key. */
   static final String SHARED = "";
 
   private static final String SOURCE = "mqtt-join:";
-  private static final String VERSION = "1";
+
+  /** Version 1 has no word for the use. */
+  private static final int VERSION = 2;
 
   /** Longer than any number, and it bounds what is held. */
   private static final int LONGEST_TEXT = 200;
 
-  private record Held(String text, double seconds) {}
+  /**
+   * When a value was measured.
+   *
+   * @param known false for a message from a backlog that has no time but that of its arrival
+   */
+  record Moment(double seconds, boolean known) {}
+
+  /**
+   * What a target gets for an input.
+   *
+   * @param text null if it gets nothing
+   * @param spent whether that is because the input, of unknown age, has served a target already
+   */
+  record Lookup(@Nullable String text, boolean spent) {}
+
+  /** How far a value may be used. The names are stored. */
+  private enum Use {
+    WHILE_FRESH,
+    ONCE,
+    SPENT
+  }
+
+  /** A value of unknown age lists the keys whose target it has served. */
+  private record Held(String text, double seconds, Use use, Set<String> served) {}
 
   private final double ageSeconds;
   private final int mostKeys;
@@ -52,27 +74,44 @@ final class LatestValues {
   }
 
   private void restore(String key, String mark) {
-    String[] words = mark.split(" ", -1);
-    if (!words[0].equals(VERSION) || words.length % 3 != 1)
-      throw new IllegalArgumentException("the saved inputs of the join are of an unknown version");
-    for (int i = 1; i < words.length; i += 3)
-      hold(key, decode(words[i]), decode(words[i + 1]), Double.parseDouble(words[i + 2]));
+    MarkWords saved = MarkWords.parse(mark, VERSION);
+    List<String> words = saved.words();
+    boolean hasUse = saved.version() > 1;
+    for (int i = 0; i < words.size(); i += hasUse ? 4 : 3) {
+      Use use = hasUse ? Use.valueOf(words.get(i + 3)) : Use.WHILE_FRESH;
+      hold(key, words.get(i), words.get(i + 1), Double.parseDouble(words.get(i + 2)), use);
+    }
   }
 
-  void hold(String key, String name, String text, double seconds) {
+  void hold(String key, String name, String text, Moment moment) {
+    hold(key, name, text, moment.seconds(), moment.known() ? Use.WHILE_FRESH : Use.ONCE);
+  }
+
+  private void hold(String key, String name, String text, double seconds, Use use) {
     if (key.length() > Engine.MAX_KEY_LENGTH) return;
     Map<String, Held> values = Objects.requireNonNullElseGet(byKey.remove(key), HashMap::new);
-    values.put(name, new Held(text.length() > LONGEST_TEXT ? "..." : text, seconds));
+    String kept = text.length() > LONGEST_TEXT ? "..." : text;
+    values.put(name, new Held(kept, seconds, use, new HashSet<>()));
     if (byKey.size() > mostKeys) forget(byKey.keySet().iterator().next());
     byKey.put(key, values);
-    if (unsaved != null) unsaved.add(key);
+    noteChange(key);
   }
 
-  /** The key's own value, or else the shared one, if it is close enough to this time. */
-  @Nullable String fresh(String key, String name, double seconds) {
-    Held held = byKey.getOrDefault(key, Map.of()).get(name);
-    if (held == null) held = byKey.getOrDefault(SHARED, Map.of()).get(name);
-    return held != null && Math.abs(seconds - held.seconds()) <= ageSeconds ? held.text() : null;
+  /**
+   * For a target of this key: its own value, or else the shared one, if that is close enough in
+   * time. A value of unknown age serves only each key's next target.
+   */
+  Lookup take(String key, String name, Moment target) {
+    String owner = byKey.getOrDefault(key, Map.of()).containsKey(name) ? key : SHARED;
+    Held held = byKey.getOrDefault(owner, Map.of()).get(name);
+    if (held == null) return new Lookup(null, false);
+    boolean fresh = Math.abs(target.seconds() - held.seconds()) <= ageSeconds;
+    if (held.use() == Use.WHILE_FRESH) return new Lookup(fresh ? held.text() : null, false);
+    if (held.use() == Use.SPENT || held.served().size() > mostKeys || !held.served().add(key))
+      return new Lookup(null, true);
+    noteChange(owner);
+    // Within a backlog, the time between two arrivals tells only how fast it is read.
+    return new Lookup(fresh || !target.known() ? held.text() : null, false);
   }
 
   /** The keys that have values of their own. */
@@ -82,32 +121,28 @@ final class LatestValues {
 
   void forget(String key) {
     byKey.remove(key);
+    noteChange(key);
+  }
+
+  private void noteChange(String key) {
     if (unsaved != null) unsaved.add(key);
   }
 
-  /** The marks that have changed since the last call. */
-  List<Position> takeMarks() {
-    if (unsaved == null) return List.of();
-    List<Position> marks = new ArrayList<>();
-    for (String key : unsaved) {
-      List<String> words = new ArrayList<>(List.of(VERSION));
-      byKey
-          .getOrDefault(key, Map.of())
-          .forEach(
-              (name, held) ->
-                  words.addAll(
-                      List.of(encode(name), encode(held.text()), Double.toString(held.seconds()))));
-      marks.add(new Position(SOURCE + key, String.join(" ", words)));
-    }
+  /** Adds the marks that have changed since the last call. */
+  void takeMarks(Map<String, String> into) {
+    if (unsaved == null) return;
+    for (String key : unsaved) into.put(SOURCE + key, mark(byKey.get(key)));
     unsaved.clear();
-    return marks;
   }
 
-  private static String encode(String text) {
-    return URLEncoder.encode(text, StandardCharsets.UTF_8);
-  }
-
-  private static String decode(String word) {
-    return URLDecoder.decode(word, StandardCharsets.UTF_8);
+  private static String mark(@Nullable Map<String, Held> values) {
+    if (values == null) return "";
+    List<String> words = new ArrayList<>();
+    values.forEach(
+        (name, held) -> {
+          Use use = held.served().isEmpty() ? held.use() : Use.SPENT;
+          words.addAll(List.of(name, held.text(), Double.toString(held.seconds()), use.name()));
+        });
+    return new MarkWords(VERSION, words).text();
   }
 }

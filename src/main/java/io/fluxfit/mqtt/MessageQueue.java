@@ -16,7 +16,7 @@ final class MessageQueue {
   /** About what a message takes beside its payload. */
   private static final int OVERHEAD = 400;
 
-  private List<Message> waiting = new ArrayList<>();
+  private List<Incoming> waiting = new ArrayList<>();
   private long bytes;
   private boolean closed;
   private @Nullable Throwable failure;
@@ -25,20 +25,20 @@ final class MessageQueue {
    * Waits while the queue is full. That stops the reading of the socket, which is the only way to
    * slow QoS 0 messages: the client would drop them without a word.
    */
-  synchronized void put(Message message) {
+  synchronized void put(Incoming next) {
     try {
-      while (bytes >= MOST_BYTES && !closed) wait();
+      while (next instanceof Message && bytes >= MOST_BYTES && !closed) wait();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
     if (closed) return;
-    waiting.add(message);
-    bytes += OVERHEAD + message.payload().length;
+    waiting.add(next);
+    if (next instanceof Message message) bytes += OVERHEAD + message.payload().length;
     if (waiting.size() == 1) notifyAll();
   }
 
-  /** Waits for at least one message. Returns none once it is closed, or if interrupted. */
-  synchronized List<Message> takeAll() {
+  /** Waits for at least one. Returns none once it is closed, or if interrupted. */
+  synchronized List<Incoming> takeAll() {
     try {
       while (waiting.isEmpty() && !closed) wait();
     } catch (InterruptedException e) {
@@ -47,7 +47,7 @@ final class MessageQueue {
     }
     if (failure != null) throw Exceptions.propagate(failure);
     if (closed) return List.of();
-    List<Message> taken = waiting;
+    List<Incoming> taken = waiting;
     waiting = new ArrayList<>();
     bytes = 0;
     notifyAll();

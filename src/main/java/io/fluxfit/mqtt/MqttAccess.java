@@ -2,6 +2,7 @@ package io.fluxfit.mqtt;
 
 import com.hivemq.client.mqtt.MqttClientSslConfig;
 import com.hivemq.client.mqtt.MqttClientSslConfigBuilder;
+import com.hivemq.client.mqtt.MqttWebSocketConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ public final class MqttAccess {
   boolean version3;
   boolean waits;
   Consumer<String> notices = notice -> {};
+  private String webSocketPath = "/mqtt";
   private @Nullable TrustManagerFactory trusted;
   private @Nullable KeyManagerFactory identity;
 
@@ -58,13 +60,21 @@ public final class MqttAccess {
     return this;
   }
 
+  /** Asks a {@code ws[s]://} broker for this HTTP path and query, in place of {@code /mqtt}. */
+  public MqttAccess webSocketPath(String path) {
+    if (!path.startsWith("/"))
+      throw new IllegalArgumentException("`mqtt-ws-path` must start with /, as /mqtt does");
+    webSocketPath = path;
+    return this;
+  }
+
   /** Waits for a broker that is not up at the start, where otherwise that is an error. */
   public MqttAccess waitForBroker() {
     waits = true;
     return this;
   }
 
-  /** Says when a connection is lost or back, from any thread. */
+  /** Says when a connection is lost or back, or the broker falls short, from any thread. */
   public MqttAccess notices(Consumer<String> listener) {
     notices = listener;
     return this;
@@ -104,10 +114,20 @@ public final class MqttAccess {
     return new IllegalArgumentException("cannot read " + what + " from " + file + ": " + reason);
   }
 
+  @Nullable MqttWebSocketConfig webSocket(MqttUrl url) {
+    if (!url.webSocket()) return null;
+    String[] parts = webSocketPath.split("\\?", 2);
+    return MqttWebSocketConfig.builder()
+        .serverPath(parts[0].substring(1))
+        .queryString(parts.length > 1 ? parts[1] : "")
+        .build();
+  }
+
   @Nullable MqttClientSslConfig tls(MqttUrl url) {
     if (!url.secure()) {
       if (trusted == null && identity == null) return null;
-      throw new IllegalArgumentException("certificates are given, but " + url + " is not mqtts://");
+      throw new IllegalArgumentException(
+          "certificates are given, but " + url + " is not mqtts:// or wss://");
     }
     MqttClientSslConfigBuilder tls = MqttClientSslConfig.builder();
     return tls.trustManagerFactory(trusted).keyManagerFactory(identity).build();

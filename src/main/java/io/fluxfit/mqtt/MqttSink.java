@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.fluxfit.fit.Event;
+import io.fluxfit.metrics.BrokerStatus;
 import io.fluxfit.mqtt.Protocol.Outgoing;
 import io.fluxfit.write.EventJson;
 import java.nio.ByteBuffer;
@@ -15,13 +16,15 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
 
 /**
- * Publishes one fit's events as JSON, in order, at QoS 1. In the URL's topic, {@code {fit}}, {@code
- * {key}}, {@code {type}} and {@code {optimizer}} stand for those parts of each event.
+ * Publishes one fit's events as JSON, in order, at QoS 1 if the broker grants it. In the URL's
+ * topic, {@code {fit}}, {@code {key}}, {@code {type}} and {@code {optimizer}} stand for those parts
+ * of each event.
  *
  * <p>A slow broker slows the sender. An absent one does not: {@value #MOST_WAITING} events wait for
  * it, and further ones are dropped and counted in a notice.
@@ -29,15 +32,18 @@ import reactor.core.publisher.Sinks;
 public final class MqttSink implements AutoCloseable {
   private static final int MOST_WAITING = 10_000;
   private static final long DRAIN_SECONDS = 10;
+  private static final long NOTICE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final MqttUrl url;
   private final MqttAccess access;
   private final TopicTemplate template;
+  private final PublishQos qos;
   private final Connection connection;
   private final Sinks.Many<Outgoing> outbox = Sinks.many().unicast().onBackpressureBuffer();
   private final Semaphore room = new Semaphore(MOST_WAITING);
   private final AtomicLong lost = new AtomicLong();
   private final Disposable sending;
+  private volatile long noticedAt = System.nanoTime() - NOTICE_NANOS;
 
   /** How each type of this fit's events begins. */
   private final List<byte[]> openings = new ArrayList<>();
@@ -48,6 +54,13 @@ public final class MqttSink implements AutoCloseable {
    * @throws MqttException if the broker cannot be reached or refuses
    */
   public MqttSink(MqttUrl url, MqttAccess access, String fit) {
+    this(url, access, fit, null);
+  }
+
+  /**
+   * The same under this client id, for a broker that admits clients by id; null for a random one.
+   */
+  public MqttSink(MqttUrl url, MqttAccess access, String fit, @Nullable String clientId) {
     this.url = url;
     this.access = access;
     String name = new String(JsonStringEncoder.getInstance().quoteAsString(fit));
@@ -55,7 +68,8 @@ public final class MqttSink implements AutoCloseable {
       openings.add(
           "{\"type\":\"%s\",\"fit\":\"%s\",".formatted(type.label(), name).getBytes(UTF_8));
     template = new TopicTemplate(url.topic());
-    connection = new Connection(url, access, null);
+    qos = new PublishQos(access.version3, news -> access.notices.accept(url.about(news)));
+    connection = new Connection(url, access, clientId, qos);
     try {
       connection.open().join();
     } catch (CompletionException e) {
@@ -90,8 +104,22 @@ public final class MqttSink implements AutoCloseable {
   }
 
   private void lose(String reason) {
-    if (lost.getAndIncrement() == 0)
-      access.notices.accept("cannot publish events on " + url + ": " + reason);
+    long count = lost.incrementAndGet();
+    long now = System.nanoTime();
+    if (now - noticedAt < NOTICE_NANOS) return;
+    noticedAt = now;
+    access.notices.accept(
+        "cannot publish events on %s: %s; %d dropped so far".formatted(url, reason, count));
+  }
+
+  /** How many events could not be published. Any thread may ask. */
+  public long dropped() {
+    return lost.get();
+  }
+
+  /** How the connection stands. Any thread may ask. */
+  public BrokerStatus status() {
+    return new BrokerStatus(connection.isUp(), qos.granted(), 0, Double.NaN, Double.NaN);
   }
 
   /** Whether a received message is an event of this fit, on a topic that this sink uses. */

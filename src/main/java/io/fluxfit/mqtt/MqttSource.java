@@ -4,11 +4,13 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
+import io.fluxfit.metrics.BrokerStatus;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -34,6 +36,11 @@ public final class MqttSource implements AutoCloseable {
   /** The mark that holds the name of the session. */
   private static final String CLIENT_ID = "mqtt-client-id";
 
+  /** The longest silence after which it checks that the broker is there. */
+  private static final Duration LONGEST_QUIET = Duration.ofSeconds(15);
+
+  private static final int CHECKS_BEFORE_EXPIRY = 4;
+
   private final MqttUrl url;
   private final MqttAccess access;
   private final ReadOptions options;
@@ -43,7 +50,7 @@ public final class MqttSource implements AutoCloseable {
   private @Nullable String clientId;
   private @Nullable Map<String, String> marks;
   private Predicate<Message> ignored = message -> false;
-  private @Nullable Connection connection;
+  private volatile @Nullable BrokerSession session;
   private boolean closed;
 
   /**
@@ -80,8 +87,8 @@ public final class MqttSource implements AutoCloseable {
   }
 
   /**
-   * For a session with a store: takes up the broker's session and the join's inputs from the
-   * store's marks, and keeps them there.
+   * For a session with a store: takes up the broker's session, the record of its latest messages
+   * and the join's inputs from the store's marks, and keeps them there.
    */
   public MqttSource resumeFrom(Map<String, String> saved) {
     marks = saved;
@@ -96,8 +103,9 @@ public final class MqttSource implements AutoCloseable {
 
   /**
    * The rows for a fit with these settings. Subscribe once; that connects. Each batch holds all the
-   * messages that were waiting. It fails with {@link MqttException} if the first connection or a
-   * subscription is refused, rides out every later outage, and completes when the source is closed.
+   * messages that were waiting; an empty one tells that a backlog or an outage begins or ends. It
+   * fails with {@link MqttException} if the first connection or a subscription is refused, rides
+   * out every later outage, and completes when the source is closed.
    */
   public Flux<Batch> batches(Settings settings) {
     topics.check();
@@ -105,52 +113,83 @@ public final class MqttSource implements AutoCloseable {
         joinAge == null
             ? null
             : new LatestValues(joinAge.toMillis() / 1e3, settings.get(Setting.MAX_KEYS), marks);
-    Batcher batcher = new Batcher(settings, options, topics, latest, ignored);
-    List<Batch> opening = new ArrayList<>();
-    if (marks != null && clientId == null) clientId = marks.get(CLIENT_ID);
-    if (marks != null && clientId == null) {
-      clientId = Connection.newClientId();
-      opening.add(batcher.marking(new Batch.Position(CLIENT_ID, clientId)));
-    }
-    return Flux.<List<Batch>>generate(sink -> next(batcher, sink))
-        .doFirst(this::connect)
+    Batcher batcher =
+        new Batcher(
+            settings, options, topics, latest, marks, ignored, this::cancelStrays, access.notices);
+    // The first batch holds off the expiry of keys, however long the connection takes.
+    Batch opening = batcher.batch(List.of(nameSession()));
+    Duration expiry = settings.find(Setting.EXPIRE_AFTER);
+    Duration quiet =
+        expiry == null
+            ? LONGEST_QUIET
+            : Collections.min(List.of(LONGEST_QUIET, expiry.dividedBy(CHECKS_BEFORE_EXPIRY)));
+    return Flux.<Batch>generate(sink -> next(batcher, sink))
+        .doFirst(() -> connect(quiet))
         .subscribeOn(Schedulers.boundedElastic())
-        .concatMapIterable(batches -> batches, 1)
         .startWith(opening);
   }
 
-  /** It waits for nothing: a resumed session's backlog comes before the broker's answers. */
-  private synchronized void connect() {
-    if (closed) return;
-    if (connection != null) throw new IllegalStateException("subscribe to a source only once");
-    Connection opened = new Connection(url, access, clientId);
-    connection = opened;
-    opened.receive(queue::put);
-    CompletableFuture<?> ready = opened.open();
-    for (String filter : topics.filters())
-      ready = ready.thenCompose(done -> opened.subscribe(filter));
-    CompletableFuture<?> unused =
-        ready.whenComplete(
-            (done, failure) -> {
-              if (failure != null) queue.fail(failure);
-              else access.notices.accept("subscribed to " + url);
-            });
+  /** Takes the session's name from the store, or makes one for the store to keep. */
+  private Incoming.Marks nameSession() {
+    Map<String, String> made = new HashMap<>();
+    if (marks != null && clientId == null) clientId = marks.get(CLIENT_ID);
+    if (marks != null && clientId == null) {
+      clientId = Connection.newClientId();
+      made.put(CLIENT_ID, clientId);
+      made.putAll(BrokerSession.mark(clientId, List.of()));
+    }
+    return new Incoming.Marks(made);
   }
 
-  private void next(Batcher batcher, SynchronousSink<List<Batch>> sink) {
-    List<Message> messages = queue.takeAll();
-    if (messages.isEmpty()) {
+  private synchronized void connect(Duration quiet) {
+    if (closed) return;
+    if (session != null) throw new IllegalStateException("subscribe to a source only once");
+    BrokerSession opened = new BrokerSession(url, access, clientId, topics, queue, quiet);
+    session = opened;
+    if (marks == null || clientId == null) {
+      opened.open(List.of(), false);
+      return;
+    }
+    Optional<List<String>> earlier = BrokerSession.savedFilters(clientId, marks);
+    // A store of release 0.1.0 names its session, and does not list the filters.
+    boolean named = clientId.equals(marks.get(CLIENT_ID));
+    opened.open(earlier.orElse(List.of()), earlier.map(list -> !list.isEmpty()).orElse(named));
+  }
+
+  private void cancelStrays(String topic) {
+    BrokerSession current = session;
+    if (current != null) current.cancelStrays(topic);
+  }
+
+  private void next(Batcher batcher, SynchronousSink<Batch> sink) {
+    List<Incoming> incoming = queue.takeAll();
+    if (incoming.isEmpty()) {
       sink.complete();
       return;
     }
-    List<Batch> batches = batcher.batches(messages);
-    batches.get(batches.size() - 1).setReceipt((accepted, skipped) -> acknowledge(messages));
-    sink.next(batches);
+    Batch batch = batcher.batch(incoming);
+    batch.setReceipt((accepted, skipped) -> acknowledge(incoming));
+    sink.next(batch);
   }
 
-  private synchronized void acknowledge(List<Message> messages) {
+  private synchronized void acknowledge(List<Incoming> incoming) {
     if (closed) return;
-    for (Message message : messages) message.acknowledgement().run();
+    for (Incoming next : incoming) {
+      if (next instanceof Message message) message.acknowledgement().run();
+    }
+  }
+
+  /** Why the broker is away, while it is. Any thread may ask. */
+  public Optional<String> outage() {
+    return Optional.ofNullable(session).flatMap(BrokerSession::outage);
+  }
+
+  /** How the connection and the session stand. Any thread may ask. */
+  public BrokerStatus status() {
+    BrokerSession current = session;
+    return current != null
+        ? current.status()
+        : new BrokerStatus(false, Double.NaN, 0, Double.NaN, Double.NaN);
   }
 
   /** Disconnects. Messages whose receipt has not been called stay with the broker. */
@@ -159,6 +198,7 @@ public final class MqttSource implements AutoCloseable {
     if (closed) return;
     closed = true;
     queue.close();
-    if (connection != null) connection.close();
+    BrokerSession current = session;
+    if (current != null) current.close();
   }
 }

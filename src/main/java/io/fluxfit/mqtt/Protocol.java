@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 
 /** What the client's separate APIs for MQTT 3.1.1 and 5 have in common. All is at QoS 1. */
@@ -13,7 +14,7 @@ interface Protocol {
   record Outgoing(String topic, ByteBuffer payload) {}
 
   /** Hands over every message, on the connection's thread. Call it before connecting. */
-  Disposable receive(Consumer<Message> receiver);
+  Disposable receive(Supplier<Message.Envelope> envelope, Consumer<Message> receiver);
 
   /** Connects, and takes up the session that the broker holds for this client, if any. */
   CompletableFuture<?> connect();

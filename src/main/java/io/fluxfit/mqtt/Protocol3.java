@@ -14,6 +14,7 @@ import io.reactivex.disposables.Disposable;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 
 /** MQTT 3.1.1, in which the broker alone decides on the window and on how long sessions last. */
@@ -34,7 +35,7 @@ final class Protocol3 implements Protocol {
   }
 
   @Override
-  public Disposable receive(Consumer<Message> receiver) {
+  public Disposable receive(Supplier<Message.Envelope> envelope, Consumer<Message> receiver) {
     return client
         .toRx()
         .publishes(MqttGlobalPublishFilter.ALL, true)
@@ -43,7 +44,7 @@ final class Protocol3 implements Protocol {
                 new Message(
                     publish.getTopic().toString(),
                     publish.getPayloadAsBytes(),
-                    publish.isRetain(),
+                    envelope.get(),
                     System.currentTimeMillis(),
                     publish::acknowledge))
         .doOnNext(receiver::accept)

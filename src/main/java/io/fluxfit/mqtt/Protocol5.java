@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
 
 /** MQTT 5. */
@@ -40,7 +41,7 @@ final class Protocol5 implements Protocol {
   }
 
   @Override
-  public Disposable receive(Consumer<Message> receiver) {
+  public Disposable receive(Supplier<Message.Envelope> envelope, Consumer<Message> receiver) {
     return client
         .toRx()
         .publishes(MqttGlobalPublishFilter.ALL, true)
@@ -49,7 +50,7 @@ final class Protocol5 implements Protocol {
                 new Message(
                     publish.getTopic().toString(),
                     publish.getPayloadAsBytes(),
-                    publish.isRetain(),
+                    envelope.get(),
                     System.currentTimeMillis(),
                     publish::acknowledge))
         .doOnNext(receiver::accept)

@@ -4,8 +4,10 @@ import com.hivemq.client.mqtt.datatypes.MqttTopic;
 import com.hivemq.client.mqtt.datatypes.MqttTopicFilter;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The filters that a fit subscribes to, and what a message's topic says of its rows. */
@@ -13,6 +15,10 @@ final class Topics {
   private static final String WHOLE = "topic";
   private static final String LEVEL = "topic:";
   private static final int MOST_REMEMBERED = 100_000;
+  private static final int MOST_SUBSCRIPTION_ID = (1 << 28) - 1;
+
+  /** The number of filters that match a topic doubles with each level. */
+  private static final int MOST_VARIED_LEVELS = 8;
 
   /**
    * What a topic says.
@@ -32,6 +38,7 @@ final class Topics {
   }
 
   private final List<MqttTopicFilter> filters = new ArrayList<>();
+  private final Set<Integer> subscriptionIds = new HashSet<>();
   private final Map<String, TopicMatch> matches = new HashMap<>();
   private final boolean keyIsWhole;
 
@@ -72,6 +79,39 @@ final class Topics {
       }
     }
     filters.add(filter);
+    subscriptionIds.add(subscriptionId(filter.toString()));
+  }
+
+  /** The identifier of the subscription to a filter, which is the same in every process. */
+  static int subscriptionId(String filter) {
+    return 1 + Math.floorMod(filter.hashCode(), MOST_SUBSCRIPTION_ID);
+  }
+
+  /** Whether one of these filters has that identifier. */
+  boolean isOwn(int subscriptionId) {
+    return subscriptionIds.contains(subscriptionId);
+  }
+
+  /**
+   * The filters that match a topic; for a very deep one, those whose wildcards are in its first
+   * levels.
+   */
+  static List<String> filtersMatching(String topic) {
+    List<String> matching = new ArrayList<>(List.of("#"));
+    List<String> stems = List.of("");
+    List<String> levels = MqttTopic.of(topic).getLevels();
+    for (int i = 0; i < levels.size(); i++) {
+      List<String> longer = new ArrayList<>();
+      for (String stem : stems) {
+        String parent = i == 0 ? "" : stem + "/";
+        longer.add(parent + levels.get(i));
+        if (i < MOST_VARIED_LEVELS) longer.add(parent + "+");
+      }
+      stems = longer;
+      if (i < MOST_VARIED_LEVELS) stems.forEach(stem -> matching.add(stem + "/#"));
+    }
+    matching.addAll(stems);
+    return matching;
   }
 
   private static boolean overlap(List<String> first, List<String> second) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fluxfit.testing.Client;
 import io.fluxfit.testing.Fluxfit;
 import io.fluxfit.testing.Fluxfit.Outcome;
 import io.fluxfit.testing.Fluxfit.Running;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,9 +130,12 @@ class MqttIT {
               "json",
               "--mqtt-version",
               "3.1.1",
+              "--mqtt-client-id",
+              "pipe-7",
               "--publish",
               broker.url("fits"));
       List<String> printed = outcome.out().lines().map(line -> "fits " + line).toList();
+      assertThat(broker.log()).contains(" as pipe-7 ");
       assertThat(printed).hasSizeGreaterThanOrEqualTo(3_000);
       Programs.await("the steps", PATIENCE, () -> listener.out().lines().toList().equals(printed));
     }
@@ -142,7 +147,9 @@ class MqttIT {
     List<String> rows = new ArrayList<>();
     for (int n = 0; n < 18_000; n++) {
       double x = 100 * random.nextDouble();
-      rows.add("{\"seq\":%d,\"x\":%s,\"y\":%s}".formatted(n, x, x / 2 + 2 + random.nextGaussian()));
+      String row = "{\"x\":%s,\"y\":%s}".formatted(x, x / 2 + 2 + random.nextGaussian());
+      // For long stretches the sensor is steady, and its messages are all alike.
+      rows.add(n % 3_000 < 1_000 ? row : rows.get(n - 1));
     }
     JsonNode expected =
         Fluxfit.pipe(String.join("\n", rows), "fit", "y ~ x", "-o", "json").result();
@@ -151,8 +158,6 @@ class MqttIT {
         "fit",
         "y ~ x",
         broker.url("t"),
-        "--sequence",
-        "seq",
         "-o",
         "json",
         "--emit",
@@ -175,8 +180,8 @@ class MqttIT {
       }
       broker.stop();
       broker.start();
-      broker.publish("t", "{\"seq\":-1,\"x\":1}");
-      args[8] = "prediction,result";
+      broker.publish("t", "{\"x\":1}");
+      args[6] = "prediction,result";
       try (Running last = Fluxfit.start(args)) {
         Programs.await("the last row", PATIENCE, () -> last.out().contains("\"actual\":null"));
         JsonNode result = last.terminate().result();
@@ -190,6 +195,54 @@ class MqttIT {
   }
 
   @Test
+  void anOutageAndItsLossesShowInHealthAndMeters() throws Exception {
+    Client client = new Client(Programs.freePort());
+    try (Mosquitto broker = new Mosquitto(folder);
+        Running fit =
+            subscribed(
+                "fit",
+                "y ~ x",
+                broker.url("t"),
+                "--name",
+                "f",
+                "--sequence",
+                "n",
+                "--serve",
+                "" + client.port(),
+                "--publish",
+                broker.url("fits"),
+                "--mqtt-publish-client-id",
+                "teller")) {
+      assertThat(broker.log()).contains(" as teller ");
+      assertThat(client.isHealthy()).isTrue();
+      broker.stop();
+      awaitMeter(client, "fluxfit_source_up{fit=\"f\"} 0.0");
+      awaitMeter(client, "fluxfit_broker_connected{fit=\"f\",role=\"publish\"} 0.0");
+      assertThat(client.get("/healthz").status()).isEqualTo(503);
+      assertThat(client.get("/api/fits").body()).contains("no connection to the MQTT broker");
+
+      Files.delete(folder.resolve("mosquitto.db"));
+      broker.start();
+      broker.awaitSubscriber("t");
+      assertThat(client.isHealthy()).isTrue();
+      assertThat(fit.err()).contains("trying again", "has lost the session");
+      awaitMeter(client, "fluxfit_broker_sessions_lost_total{fit=\"f\"} 1.0");
+      awaitMeter(client, "fluxfit_events_dropped_total{fit=\"f\"} 0.0");
+      broker.publish(
+          "t",
+          IntStream.range(0, 140)
+              .filter(n -> n < 50 || n >= 90)
+              .mapToObj(n -> "{\"n\":%d,\"x\":%d,\"y\":1}".formatted(n, n))
+              .toArray(String[]::new));
+      awaitMeter(client, "fluxfit_sequence_missed{fit=\"f\"} 40.0");
+    }
+  }
+
+  private static void awaitMeter(Client client, String line) throws InterruptedException {
+    Programs.await(line, PATIENCE, () -> client.get("/metrics").body().contains(line));
+  }
+
+  @Test
   void refusesWithTheReason() throws Exception {
     try (Mosquitto broker = new Mosquitto(folder)) {
       broker.stop();
@@ -197,6 +250,7 @@ class MqttIT {
       assertRefused("cannot connect to the MQTT broker", "y ~ x", "--publish", broker.url("t"));
       assertRefused("--params a,b", "y = a*x + b", broker.url("t"));
       assertRefused("--join needs an mqtt:// source", "y ~ x", "--join", "1s");
+      assertRefused("needs a ws://", "y ~ x", broker.url("t"), "--mqtt-ws-path", "/ws");
       assertRefused("5 or 3.1.1", "y ~ x", broker.url("t"), "--mqtt-version", "4");
       assertRefused("no such file", "y ~ x", broker.url("t"), "--mqtt-ca", "absent.pem");
     }

@@ -27,7 +27,8 @@ class PrometheusMetricsTest {
             text.lines()
                 .filter(line -> line.startsWith("# TYPE fluxfit_"))
                 .map(line -> line.split(" ", -1)[2]))
-        .hasSizeGreaterThanOrEqualTo(Metric.values().length)
+        // A key has the meter of warnings only while it has a warning.
+        .hasSizeGreaterThanOrEqualTo(Metric.values().length - 1)
         .allSatisfy(name -> assertThat(manual).contains("`" + name + "`"));
   }
 
@@ -44,6 +45,10 @@ class PrometheusMetricsTest {
     try (PrometheusMetrics metrics = new PrometheusMetrics(10, 1_000)) {
       Fitter fitter = Fitter.of("y = a*x + b", "x").observedBy(metrics.fits()).build();
       metrics.fits().forEngine(fitter.settings()).onSaved();
+      BrokerMetrics brokers = metrics.brokers("fit");
+      brokers.watchSource(() -> true);
+      brokers.watchSubscriber(() -> new BrokerStatus(true, 1, 0, 600, 3_600));
+      brokers.watchDropped(() -> 3);
       fitter
           .results(Flux.range(0, 20).map(x -> Observation.of(x, x % 3).withKey(AWKWARD_KEY)))
           .blockLast(Duration.ofSeconds(60));

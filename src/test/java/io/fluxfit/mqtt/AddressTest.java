@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.hivemq.client.mqtt.datatypes.MqttTopic;
+import com.hivemq.client.mqtt.datatypes.MqttTopicFilter;
 import io.fluxfit.fit.Anomaly;
 import java.net.URLDecoder;
 import java.util.List;
@@ -17,9 +18,23 @@ class AddressTest {
   @Test
   void takesTheTopicAsTyped() {
     assertThat(MqttUrl.parse("mqtt://my_host/a b/+/#"))
-        .isEqualTo(new MqttUrl(false, "my_host", 1883, "a b/+/#"));
+        .isEqualTo(new MqttUrl(false, false, "my_host", 1883, "a b/+/#"));
     assertThat(MqttUrl.parse("MQTTS://[::1]//a@b"))
-        .isEqualTo(new MqttUrl(true, "::1", 8883, "/a@b"));
+        .isEqualTo(new MqttUrl(false, true, "::1", 8883, "/a@b"));
+    assertThat(MqttUrl.parse("ws://host/a/#")).hasToString("ws://host:80/a/#");
+    assertThat(MqttUrl.parse("WSS://host/a")).isEqualTo(new MqttUrl(true, true, "host", 443, "a"));
+  }
+
+  @Test
+  void listsEveryFilterThatMatchesATopic() {
+    assertThat(Topics.filtersMatching("a/b"))
+        .containsExactlyInAnyOrder(
+            "#", "a/#", "+/#", "a/b", "a/+", "+/b", "+/+", "a/b/#", "a/+/#", "+/b/#", "+/+/#");
+    String deep = "/a".repeat(50);
+    assertThat(Topics.filtersMatching(deep))
+        .hasSizeLessThan(1_000)
+        .contains(deep)
+        .allMatch(filter -> MqttTopicFilter.of(filter).matches(MqttTopic.of(deep)));
   }
 
   @Test

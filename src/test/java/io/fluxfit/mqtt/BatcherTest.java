@@ -10,6 +10,8 @@ import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
+import io.fluxfit.mqtt.Incoming.Transition;
+import io.fluxfit.mqtt.Message.Envelope;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +22,9 @@ import org.junit.jupiter.api.Test;
 class BatcherTest {
   private final ReadOptions.Builder options = ReadOptions.builder();
   private final Map<String, String> marks = new HashMap<>();
+  private final List<String> notices = new ArrayList<>();
   private Batcher batcher;
+  private int subscription;
   private int columns;
   private long now = 1_000_000;
 
@@ -35,22 +39,35 @@ class BatcherTest {
     for (String filter : filters) topics.add(filter);
     topics.check();
     LatestValues latest = joinSeconds == 0 ? null : new LatestValues(joinSeconds, 3, marks);
-    batcher = new Batcher(settings, options.build(), topics, latest, message -> false);
+    batcher =
+        new Batcher(
+            settings,
+            options.build(),
+            topics,
+            latest,
+            marks,
+            message -> false,
+            topic -> {},
+            notices::add);
+    assertThat(batcher.batch(List.of()).isBacklog()).isTrue();
+    assertThat(batcher.batch(List.of(Transition.STARTED)).isBacklog()).isFalse();
   }
 
   /** The rows that a message makes, each as its key and then its values or why it is skipped. */
   private List<String> send(String topic, String payload) {
     List<String> rows = new ArrayList<>();
-    Message message = new Message(topic, payload.getBytes(UTF_8), false, now, () -> {});
-    for (Batch batch : batcher.batches(List.of(message))) {
-      if (batch.position() != null) marks.put(batch.position().source(), batch.position().mark());
-      for (int row = 0; row < batch.size(); row++) {
-        List<Double> values = new ArrayList<>();
-        for (int column = 0; column < columns; column++) values.add(batch.get(column, row));
-        rows.add(
-            (batch.isKeyed() ? batch.key(row) + " " : "")
-                + (batch.skipped(row) != null ? batch.skipped(row).label() : values));
-      }
+    Envelope envelope = new Envelope(0, false, false, subscription);
+    Batch batch =
+        batcher.batch(
+            List.of(new Message(topic, payload.getBytes(UTF_8), envelope, now, () -> {})));
+    marks.putAll(batch.marks());
+    marks.values().removeIf(String::isEmpty);
+    for (int row = 0; row < batch.size(); row++) {
+      List<Double> values = new ArrayList<>();
+      for (int column = 0; column < columns; column++) values.add(batch.get(column, row));
+      rows.add(
+          (batch.isKeyed() ? batch.key(row) + " " : "")
+              + (batch.skipped(row) != null ? batch.skipped(row).label() : values));
     }
     return rows;
   }
@@ -172,6 +189,68 @@ class BatcherTest {
     send("raw value", "1.5");
     subscribe("y = a*`raw value` + b", 30, "+");
     assertThat(send("y", "2")).containsExactly("[1.5, 2.0]");
+  }
+
+  private void enterBacklog() {
+    assertThat(batcher.batch(List.of(Transition.RESUMED)).isBacklog()).isTrue();
+  }
+
+  @Test
+  void anInputFromABacklogServesOneTargetEvenAcrossARestart() {
+    subscribe("y = a*x + b", 30, "+");
+    enterBacklog();
+    send("x", "1");
+    now += 60_000;
+    assertThat(send("y", "2")).containsExactly("[1.0, 2.0]");
+    assertThat(send("y", "3")).containsExactly("unpaired");
+    assertThat(notices).singleElement().asString().contains("`time` recovers them");
+    send("x", "4");
+    subscribe("y = a*x + b", 30, "+");
+    assertThat(send("y", "8")).containsExactly("[4.0, 8.0]");
+    subscribe("y = a*x + b", 30, "+");
+    assertThat(send("y", "9")).containsExactly("unpaired");
+  }
+
+  @Test
+  void aSharedInputFromABacklogServesEachKeyOnce() {
+    options.key("topic:2");
+    subscribe("y = a*x + b", 30, "x", "y/+");
+    enterBacklog();
+    send("x", "{\"x\":1}");
+    assertThat(send("y/s1", "{\"y\":2}")).containsExactly("s1 [1.0, 2.0]");
+    assertThat(send("y/s2", "{\"y\":3}")).containsExactly("s2 [1.0, 3.0]");
+    assertThat(send("y/s1", "{\"y\":4}")).containsExactly("s1 unpaired");
+  }
+
+  @Test
+  void timesInTheMessagesRecoverABacklog() {
+    options.time("t");
+    subscribe("y = a*x + b", 30, "+");
+    enterBacklog();
+    send("in", "{\"x\":1,\"t\":1700000000}");
+    assertThat(send("out", "{\"y\":2,\"t\":1700000010}")).containsExactly("[1.0, 2.0]");
+    assertThat(send("out", "{\"y\":3,\"t\":1700000020}")).containsExactly("[1.0, 3.0]");
+    assertThat(send("out", "{\"y\":4,\"t\":1700000040}")).containsExactly("unpaired");
+    assertThat(notices).isEmpty();
+  }
+
+  /** How many rows one reading makes when it comes by these subscriptions in turn. */
+  private long rowsFromCopies(int... subscriptions) {
+    subscribe("y = a*row + b", 0, "t");
+    List<String> rows = new ArrayList<>();
+    for (int each : subscriptions) {
+      subscription = each;
+      rows.addAll(send("t", "5"));
+    }
+    return rows.stream().filter(row -> !row.equals("repeated")).count();
+  }
+
+  @Test
+  void aMessageCountsOnceHoweverManySubscriptionsBringIt() {
+    assertThat(rowsFromCopies(1, 2, 1, 2, 1, 2)).isEqualTo(3);
+    assertThat(rowsFromCopies(1, 2, 3, 1, 2, 3)).isEqualTo(2);
+    assertThat(rowsFromCopies(1, 1, 1, 2, 2)).isEqualTo(5);
+    assertThat(rowsFromCopies(0, 0, 0)).isEqualTo(3);
   }
 
   @Test

@@ -73,13 +73,13 @@ class MqttSourceIT {
   private void assertRefused(String url, MqttAccess access, String... words) {
     try (MqttSource source = source(url, access)) {
       assertThatExceptionOfType(MqttException.class)
-          .isThrownBy(() -> source.batches(LINE.settings()).blockFirst(PATIENCE))
+          .isThrownBy(() -> source.batches(LINE.settings()).blockLast(PATIENCE))
           .withMessageContainingAll(words)
           .satisfies(e -> assertThat(e + "" + e.getCause() + notices).doesNotContain("hunter"));
     }
   }
 
-  private void run(String line) throws Exception {
+  private static void run(Path folder, String line) throws Exception {
     String[] words = line.split(" ", -1);
     words[0] = Programs.require(words[0]).toString();
     Process process =
@@ -119,6 +119,8 @@ class MqttSourceIT {
         assertThat(result.parameters().get("a")).isCloseTo(3, within(1e-9));
         assertThat(notices).anyMatch(notice -> notice.contains("trying again"));
         assertThat(notices).anyMatch(notice -> notice.startsWith("connected"));
+        assertThat(notices).filteredOn(notice -> notice.contains("lost the session")).hasSize(1);
+        assertThat(source.status().sessionsLost()).isOne();
       }
     }
   }
@@ -129,7 +131,8 @@ class MqttSourceIT {
     try (Mosquitto broker = new Mosquitto(folder)) {
       for (int run = 0; run < 3; run++) {
         try (MqttSource source = source(broker.url("t"), anonymous(version)).clientId("keeper")) {
-          var first = source.batches(LINE.settings()).next().toFuture();
+          var first =
+              source.batches(LINE.settings()).filter(batch -> batch.size() > 0).next().toFuture();
           broker.awaitSubscriber("t");
           if (run != 1) broker.publish("t", rows(run, run + 1));
           Batch batch = first.get();
@@ -149,6 +152,7 @@ class MqttSourceIT {
         MqttSource source = source(broker.url("t"), anonymous("5"))) {
       source
           .batches(LINE.settings())
+          .filter(batch -> batch.size() > 0)
           .subscribe(
               batch -> {
                 Mono.fromCallable(() -> stall.await(1, TimeUnit.MINUTES)).block();
@@ -195,7 +199,7 @@ class MqttSourceIT {
   @ParameterizedTest
   @ValueSource(strings = {"5", "3.1.1"})
   void logsInFromTheEnvironment(String version) throws Exception {
-    run("mosquitto_passwd -c -b passwords ann hunter2");
+    run(folder, "mosquitto_passwd -c -b passwords ann hunter2");
     String passwords = "password_file " + folder.resolve("passwords");
     try (Mosquitto broker = new Mosquitto(folder, "allow_anonymous false", passwords)) {
       assertRefused(broker.url("t"), anonymous(version), "not authorized", "set FLUXFIT_MQTT_USER");
@@ -213,13 +217,21 @@ class MqttSourceIT {
     return new MqttAccess(Map.of(MqttAccess.USERNAME, "ann", MqttAccess.PASSWORD, password));
   }
 
-  @Test
-  void checksTheBrokersCertificateAndShowsItsOwn() throws Exception {
+  /** Makes cert.pem for 127.0.0.1, and key.pem. */
+  static Path makeCertificate(Path folder) throws Exception {
     run(
+        folder,
         "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test"
             + " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem");
-    run("openssl pkcs12 -export -in cert.pem -inkey key.pem -out client.p12 -passout pass:hunter2");
-    Path certificate = folder.resolve("cert.pem");
+    return folder.resolve("cert.pem");
+  }
+
+  @Test
+  void checksTheBrokersCertificateAndShowsItsOwn() throws Exception {
+    Path certificate = makeCertificate(folder);
+    run(
+        folder,
+        "openssl pkcs12 -export -in cert.pem -inkey key.pem -out client.p12 -passout pass:hunter2");
     int port = Programs.freePort();
     String url = "mqtts://127.0.0.1:" + port + "/t";
     try (Mosquitto broker =

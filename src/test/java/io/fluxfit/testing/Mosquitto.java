@@ -42,6 +42,7 @@ public final class Mosquitto implements AutoCloseable {
                 "log_type notice",
                 "log_type information",
                 "log_type subscribe",
+                "log_type unsubscribe",
                 "listener " + port + " 127.0.0.1",
                 "allow_anonymous true"));
     lines.addAll(List.of(settings));
@@ -78,6 +79,11 @@ public final class Mosquitto implements AutoCloseable {
   public void stop() {
     process.destroy();
     process.onExit().join();
+  }
+
+  /** Ends it at once, so that it comes back with what it last saved. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
   }
 
   /** Waits until some client has subscribed to exactly this filter since the broker started. */

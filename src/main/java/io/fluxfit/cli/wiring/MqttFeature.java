@@ -45,13 +45,27 @@ public final class MqttFeature extends PublishingFeature {
   @Option(
       names = "--mqtt-client-id",
       paramLabel = "ID",
-      description = "The name of the session. Default: a random one, which --state keeps.")
+      description =
+          "The name of the session, or with another kind of source, of the publisher. Default: a"
+              + " random one, which --state keeps.")
   private @Nullable String clientId;
+
+  @Option(
+      names = "--mqtt-publish-client-id",
+      paramLabel = "ID",
+      description = "The client id for --publish, beside an MQTT source. Default: a random one.")
+  private @Nullable String publisherId;
+
+  @Option(
+      names = "--mqtt-ws-path",
+      paramLabel = "PATH",
+      description = "The HTTP path of a ws:// or wss:// broker. Default: /mqtt.")
+  private @Nullable String webSocketPath;
 
   @Option(
       names = "--mqtt-ca",
       paramLabel = "FILE",
-      description = "PEM certificates to trust for mqtts://. Default: those of the JDK.")
+      description = "PEM certificates to trust for mqtts:// and wss://. Default: those of the JDK.")
   private @Nullable Path authorities;
 
   @Option(
@@ -70,24 +84,46 @@ public final class MqttFeature extends PublishingFeature {
   @Override
   public void prepare(FitJob job) {
     FitOptions options = job.options();
-    if (!MqttUrl.isMeant(options.source()))
-      options.refuse("needs an mqtt:// source", "--join", "--mqtt-topic", "--mqtt-client-id");
-    else options.refuse("is for files; a broker is followed anyway", "--follow");
-    if (options.publish() == null || !publishesTo(options.publish())) {
-      if (!MqttUrl.isMeant(options.source()))
-        options.refuse(
-            "needs an mqtt:// address", "--mqtt-version", "--mqtt-ca", "--mqtt-keystore");
-      return;
+    String publish = options.publish();
+    boolean subscribes = MqttUrl.isMeant(options.source());
+    MqttUrl target = publish != null && publishesTo(publish) ? MqttUrl.parse(publish) : null;
+    if (subscribes) options.refuse("is for files; a broker is followed anyway", "--follow");
+    else options.refuse("needs an mqtt:// source", "--join", "--mqtt-topic");
+    if (target == null) options.refuse("needs --publish mqtt://", "--mqtt-publish-client-id");
+    if (target == null && !subscribes) {
+      options.refuse(
+          "needs an mqtt:// address",
+          "--mqtt-version",
+          "--mqtt-client-id",
+          "--mqtt-ca",
+          "--mqtt-keystore");
     }
-    sink = new MqttSink(MqttUrl.parse(options.publish()), access(job), job.name());
-    job.onEnd(sink);
-    publisher = new EventPublisher(job, sink::send);
+    if (!(target != null && target.webSocket())
+        && !(subscribes && MqttUrl.parse(options.source()).webSocket()))
+      options.refuse("needs a ws:// or wss:// address", "--mqtt-ws-path");
+    if (target != null) publishOn(target, job, subscribes);
+  }
+
+  private void publishOn(MqttUrl target, FitJob job, boolean subscribes) {
+    if (subscribes && publisherId != null && publisherId.equals(clientId)) {
+      throw new IllegalArgumentException(
+          "--mqtt-publish-client-id must differ from --mqtt-client-id, or each connection would"
+              + " end the other");
+    }
+    String id = publisherId != null || subscribes ? publisherId : clientId;
+    MqttSink opened = new MqttSink(target, access(job), job.name(), id);
+    sink = opened;
+    job.onEnd(opened);
+    publisher = new EventPublisher(job, opened::send);
+    dropped = opened::dropped;
+    MetricsFeature.brokers(job).ifPresent(meters -> meters.watchPublisher(opened::status));
   }
 
   private MqttAccess access(FitJob job) {
     MqttAccess access = new MqttAccess(job.process().console().environment());
     if (authorities != null) access.trust(authorities);
     if (keystore != null) access.identify(keystore);
+    if (webSocketPath != null) access.webSocketPath(webSocketPath);
     // The other fits keep the process up, so no supervisor would start this one again.
     if (job.process().hasSeveralFits()) access.waitForBroker();
     return access.version(version).notices(job::say);
@@ -99,6 +135,8 @@ public final class MqttFeature extends PublishingFeature {
     MqttSource source =
         new MqttSource(MqttUrl.parse(job.options().source()), access(job), job.readOptions());
     job.onEnd(source);
+    job.watchOutage(source::outage);
+    MetricsFeature.brokers(job).ifPresent(meters -> meters.watchSubscriber(source::status));
     topics.forEach(source::alsoFrom);
     if (join != null) source.join(join);
     if (clientId != null) source.clientId(clientId);
