@@ -20,7 +20,10 @@ final class Expiry {
    */
   private boolean readingPast;
 
-  /** The latest arrival in the state that was restored since the last tick, or 0. */
+  /**
+   * Since when nobody has listened: the latest arrival in restored state, or the last tick while
+   * behind.
+   */
   private long downSince;
 
   Expiry(@Nullable Duration limit) {
@@ -48,8 +51,8 @@ final class Expiry {
         && nowMillis - heartbeat.alive() > limitMillis;
   }
 
-  void ticked() {
-    downSince = 0;
+  void ticked(long nowMillis) {
+    downSince = behind ? nowMillis : 0;
     readingPast = false;
   }
 }

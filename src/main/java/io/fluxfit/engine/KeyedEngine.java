@@ -212,7 +212,7 @@ public final class KeyedEngine implements RecoverableEngine {
       if (slot.fit.tick(nowMillis)) observers.changed(slot);
       if (expiry.isDue(slot, nowMillis)) closing.add(slot);
     }
-    expiry.ticked();
+    expiry.ticked(nowMillis);
     expiring = true;
     context.budget.renewShare();
     table.keepWithinBudget();

@@ -40,6 +40,11 @@ final class BackwardRun {
     return rows.clock(rows.size() - 1);
   }
 
+  /** Whether a row of this time is on its clock: not earlier, and no jump ahead. */
+  boolean goesOnAt(double time, double reach) {
+    return time >= latestTime() && time <= latestTime() + reach;
+  }
+
   /** Adds a row that arrived at so many seconds since 1970, or 0 if its source is not live. */
   void add(Rows source, int row, boolean isLate, double arrival) {
     double time = source.clock(row);

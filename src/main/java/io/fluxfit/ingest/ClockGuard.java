@@ -47,7 +47,11 @@ public final class ClockGuard {
   /** Likewise for a step back, which late rows resemble. */
   private static final int CONFIRMING_STEP = 16;
 
-  /** A clock that is years ahead is wrong once another has had so many times its rows. */
+  /**
+   * A clock that is this far ahead of another is wrong once that has had so many times its rows.
+   */
+  private static final double ABSURD_STEP = 5 * YEAR;
+
   private static final int OUTNUMBERED = 4;
 
   private static final int MOST_PARKED = 64;
@@ -102,7 +106,7 @@ public final class ClockGuard {
   boolean passes(Rows rows, int row, double arrival) {
     double time = rows.clock(row);
     boolean late = isLate(time);
-    if (behind != null && time < behind.latestTime()) behind = null;
+    if (behind != null && !behind.goesOnAt(time, reach())) behind = null;
     if (time > clock - reach()) {
       behind = null;
     } else {
@@ -172,7 +176,12 @@ public final class ClockGuard {
     double step = clock - run.firstTime;
     return run.keepsPace
         || (step <= LARGEST_STEP && run.latestTime() - run.firstTime >= reach())
-        || (step >= YEAR && run.length >= OUTNUMBERED * passedAhead(run));
+        || (step >= YEAR && isYearsAhead())
+        || (step >= ABSURD_STEP && run.length >= OUTNUMBERED * passedAhead(run));
+  }
+
+  private boolean isYearsAhead() {
+    return clock > System.currentTimeMillis() / 1e3 + YEAR;
   }
 
   /** The rows that passed before this run began. */

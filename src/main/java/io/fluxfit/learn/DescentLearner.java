@@ -11,6 +11,7 @@ import io.fluxfit.solve.ArchiveReview;
 import io.fluxfit.solve.MultiStart;
 import io.fluxfit.solve.QuadraticModel;
 import io.fluxfit.solve.QuadraticSolver;
+import io.fluxfit.solve.SearchBudget;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.Doubles;
 import io.fluxfit.state.schema.LearnerRecord;
@@ -134,7 +135,7 @@ public final class DescentLearner extends MemoryLearner {
   /** Anchors the memory here, and mends its archive if that is of another minimum. */
   private void review() {
     surface.rescale(parameters);
-    if (ArchiveReview.rebuilds(workspace, memory, false)) surface.rescale(parameters);
+    if (ArchiveReview.rebuilds(workspace, memory, null)) surface.rescale(parameters);
   }
 
   /** Gives a curved loss a start and an anchor. Returns false while it cannot have them. */
@@ -142,7 +143,7 @@ public final class DescentLearner extends MemoryLearner {
     if (!problem.curved) return true;
     if (searches != null && !memory.isWarmingUp() && last == null) {
       boolean inTrouble = !memory.isAnchored() || status == Status.DIVERGED;
-      if (searches.isDue(memory, inTrouble)) search(searches, false);
+      if (searches.isDue(memory, inTrouble)) search(searches, false, searches.budget(memory));
     }
     boolean started = searches == null || searches.starts > 0 || memory.isAnchored();
     if (started && (!memory.isAnchored() || surface.needsRescaling())) {
@@ -153,7 +154,7 @@ public final class DescentLearner extends MemoryLearner {
   }
 
   /** Starts again elsewhere if the descent is not in the basin of the lowest minimum. */
-  private boolean search(SearchSchedule pacing, boolean keepLinear) {
+  private boolean search(SearchSchedule pacing, boolean keepLinear, SearchBudget budget) {
     // A fit that was restored under other starting options has a place to go on from.
     boolean first = pacing.starts == 0 && !memory.isAnchored();
     MultiStart.Outcome outcome =
@@ -161,7 +162,8 @@ public final class DescentLearner extends MemoryLearner {
             workspace,
             memory.kept().history(),
             first ? workspace.starts.given : parameters,
-            workspace.starts.limit);
+            workspace.starts.limit,
+            budget);
     pacing.searched(memory, outcome);
     boolean given = workspace.starts.allNonlinearGiven() && !keepLinear;
     boolean stays = outcome.confirmed() && (given || !outcome.shortcut());
@@ -195,7 +197,7 @@ public final class DescentLearner extends MemoryLearner {
     if (last == null) {
       if (memory.count() == 0) return false;
       if (searches != null && !memory.isWarmingUp() && !limited && !searches.isRecent(memory)) {
-        search(searches, false);
+        search(searches, false, SearchBudget.UNLIMITED);
       }
       if (problem.curved && memory.isAnchored() && memory.archived() > 0) review();
       last = new LastDescent();
@@ -208,7 +210,7 @@ public final class DescentLearner extends MemoryLearner {
     if (mayRestart
         && searches != null
         && last.restarts++ < MOST_RESTARTS
-        && search(searches, true)) {
+        && search(searches, true, SearchBudget.UNLIMITED)) {
       last.begin();
       return step(false);
     }

@@ -3,12 +3,14 @@ package io.fluxfit.learn;
 import io.fluxfit.fit.Status;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
+import io.fluxfit.memory.Rows;
 import io.fluxfit.solve.ArchiveReview;
 import io.fluxfit.solve.IrlsSolver;
 import io.fluxfit.solve.LevenbergMarquardt;
 import io.fluxfit.solve.Minimum;
 import io.fluxfit.solve.MultiStart;
 import io.fluxfit.solve.QuadraticModel;
+import io.fluxfit.solve.SearchBudget;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.PassesRecord;
 import java.util.List;
@@ -53,7 +55,7 @@ final class IncrementalGaussNewton {
   private static final int ROBUST_PARTS = 8;
   private static final int SQUARED_PARTS = 2;
 
-  /** A hard descent must not leave the fit without passes for long. */
+  /** A hard descent must not leave the fit without passes for long, unless it fits only noise. */
   private static final long MOST_PASSES_OWED = 12;
 
   private static final int SAMPLE_GROWTH = 16;
@@ -67,6 +69,7 @@ final class IncrementalGaussNewton {
   private final TrustRegion region;
   final SearchSchedule searches;
   private long anchoredAt;
+  private long followedAt;
   private long debt;
   private boolean settled;
 
@@ -84,6 +87,7 @@ final class IncrementalGaussNewton {
     region.set(original.region);
     searches.set(original.searches);
     anchoredAt = original.anchoredAt;
+    followedAt = original.followedAt;
     debt = original.debt;
     settled = original.settled;
   }
@@ -96,6 +100,9 @@ final class IncrementalGaussNewton {
   /** Moves {@code parameters} to the minimum, or as near as can be vouched for. */
   Arrival follow(double[] parameters, Effort effort) {
     boolean exact = effort == Effort.EXACT;
+    // A copy's work is lost, so it leaves the costly kinds to an original that will soon do them.
+    boolean defers = memory.borrowed() && !exact && memory.seen() - followedAt <= Rows.BLOCK;
+    followedAt = memory.seen();
     if (!memory.isAnchored()) {
       boolean due = exact || problem.model.isLinear() || searches.isDue(memory, true);
       return conclude(parameters, due ? begin(exact).iterates() : List.of(), exact);
@@ -110,7 +117,7 @@ final class IncrementalGaussNewton {
         !problem.model.isLinear()
             && (exact
                 ? !searches.isRecent(memory)
-                : searches.isDue(memory, !finite || !settled || undetermined));
+                : !defers && searches.isDue(memory, !finite || !settled || undetermined));
     boolean trusted =
         finite && settled && !undetermined && region.contains(quadratic, foreseen, unit);
     boolean arrived =
@@ -126,15 +133,21 @@ final class IncrementalGaussNewton {
                         ? UNSETTLED_PARTS
                         : problem.loss.isSquared() ? SQUARED_PARTS : ROBUST_PARTS)
             || size <= FEW_ROWS;
-    if (effort == Effort.FOLLOW && !search && !(wanted && since * ALLOWANCE >= debt)) {
+    boolean affordable =
+        problem.model.isLinear() || !searches.isNoise(memory)
+            ? since * ALLOWANCE >= Math.min(debt, MOST_PASSES_OWED * size)
+            : !defers && since * ALLOWANCE >= debt * problem.parameters * problem.parameters;
+    if (effort == Effort.FOLLOW && !search && !(wanted && affordable)) {
       System.arraycopy(trusted ? foreseen : anchor, 0, parameters, 0, anchor.length);
       return new Arrival(status(parameters, undetermined, arrived, false), List.of());
     }
     IrlsSolver irls = new IrlsSolver(workspace, memory.kept(), workspace.floors(memory));
     Minimum end = descend(foreseen, irls, exact);
+    SearchBudget budget = budget(exact);
     if (search) end = challenge(end, irls, exact, undetermined && !isHoldingOnPurpose());
     adopt(end, irls, search);
-    if ((search || effort != Effort.FOLLOW) && ArchiveReview.rebuilds(workspace, memory, search)) {
+    if ((search || effort != Effort.FOLLOW)
+        && ArchiveReview.rebuilds(workspace, memory, search ? budget : null)) {
       region.clear();
       end = irls.settle(irls.descent.evaluate(memory.anchor()), exact);
       adopt(end, irls, true);
@@ -182,18 +195,23 @@ final class IncrementalGaussNewton {
           new LevenbergMarquardt(workspace, memory.kept().thinned(MultiStart.LARGE_SAMPLE), null)
               .descendFromAfar(workspace.starts.orZero(), LevenbergMarquardt.CLOSE, 1);
     } else {
-      start = search(workspace.starts.given).minimum();
+      start = search(workspace.starts.given, exact).minimum();
     }
     Minimum end = climb(start, irls, exact);
     adopt(end, irls, true);
     return end;
   }
 
-  private MultiStart.Outcome search(double[] incumbent) {
+  private MultiStart.Outcome search(double[] incumbent, boolean exact) {
     MultiStart.Outcome outcome =
-        MultiStart.run(workspace, memory.kept().history(), incumbent, workspace.starts.limit);
+        MultiStart.run(
+            workspace, memory.kept().history(), incumbent, workspace.starts.limit, budget(exact));
     searches.searched(memory, outcome);
     return outcome;
+  }
+
+  private SearchBudget budget(boolean exact) {
+    return exact ? SearchBudget.UNLIMITED : searches.budget(memory);
   }
 
   /** Whether an input has stopped varying, so that its parameter is to keep its last estimate. */
@@ -214,7 +232,8 @@ final class IncrementalGaussNewton {
         search(
             given
                 ? workspace.starts.given
-                : holder.isFinite() ? holder.parameters() : workspace.starts.given);
+                : holder.isFinite() ? holder.parameters() : workspace.starts.given,
+            exact);
     if (!given && outcome.confirmed() && holder.isFinite() && !stuck) return holder;
     // The pivots at which this minimum holds a parameter say nothing of another.
     IrlsSolver free = stuck ? new IrlsSolver(workspace, memory.kept(), null) : irls;
@@ -243,7 +262,7 @@ final class IncrementalGaussNewton {
   }
 
   private void adopt(Minimum end, IrlsSolver irls, boolean searched) {
-    debt = Math.min(irls.descent.work(), MOST_PASSES_OWED * memory.kept().size());
+    debt = irls.descent.work();
     anchoredAt = memory.seen();
     settled = end.converged();
     if (!end.isFinite()) return;
@@ -291,6 +310,7 @@ final class IncrementalGaussNewton {
     return PassesRecord.newBuilder()
         .setReaches(region.save())
         .setAnchoredAt(anchoredAt)
+        .setFollowedAt(followedAt)
         .setDebt(debt)
         .setSettled(settled)
         .build();
@@ -299,6 +319,7 @@ final class IncrementalGaussNewton {
   void restore(PassesRecord saved) {
     region.restore(saved.getReaches());
     anchoredAt = saved.getAnchoredAt();
+    followedAt = saved.getFollowedAt();
     debt = saved.getDebt();
     settled = saved.getSettled();
   }

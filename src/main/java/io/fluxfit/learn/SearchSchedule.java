@@ -4,6 +4,7 @@ import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Summary;
 import io.fluxfit.solve.MultiStart;
 import io.fluxfit.solve.QuadraticModel;
+import io.fluxfit.solve.SearchBudget;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.SearchesRecord;
 
@@ -34,11 +35,26 @@ public final class SearchSchedule {
   /** Likewise, what a rival can gain by chance. */
   private static final int LUCK_PER_ROOT = 3;
 
+  /** On noise, the new rows between searches, as a multiple of the old. */
+  private static final int GROWTH_ON_NOISE = 3;
+
+  private static final int FEW_ROWS_PER_PARAMETER = 3;
+
+  /** In the units of a {@link SearchBudget}: what each row pays for, and what may be owed. */
+  private static final long EARNED = 2_000;
+
+  private static final long CREDIT = 30_000_000;
+
   private final Workspace workspace;
   private long searchedAt;
 
   /** Searches for a worsening fit since one last helped. Each doubles the pause. */
   private int alarms;
+
+  /** What searches have cost, less what the rows up to the latest have paid. */
+  private long owed;
+
+  private boolean cutShort;
 
   /** The variance of the residuals after the latest search. */
   private double variance;
@@ -63,12 +79,15 @@ public final class SearchSchedule {
 
   boolean isDue(Memory memory, boolean inTrouble) {
     long since = memory.seen() - searchedAt;
-    if (since >= Math.min(searchedAt * 2 / 3, Math.max(memory.kept().size(), LONGEST_GAP))) {
+    boolean noise = isNoise(memory);
+    long growth = noise ? GROWTH_ON_NOISE * searchedAt : searchedAt * 2 / 3;
+    if (since >= Math.min(growth, Math.max(memory.kept().size(), LONGEST_GAP))) {
       alarms = 0;
       return true;
     }
+    if (owed - since * EARNED > CREDIT) return false;
     long patience = Math.min(searchedAt / 8, LONGEST_GAP_IN_TROUBLE);
-    if (since > patience + 2 && (inTrouble || isInDoubt(memory))) return true;
+    if (!noise && since > patience + 2 && (inTrouble || isInDoubt(memory))) return true;
     if (!memory.isAnchored() || since <= (patience >> Math.max(0, HASTE - alarms)) + 2)
       return false;
     if (!(rise(memory) > ALARM + ALARM_PER_ROOT * Math.sqrt(changedRows(memory)))) return false;
@@ -76,9 +95,29 @@ public final class SearchSchedule {
     return true;
   }
 
+  /**
+   * Whether the formula has found nothing in enough rows to show something, so that effort is
+   * wasted.
+   */
+  boolean isNoise(Memory memory) {
+    if (!memory.isAnchored()
+        || memory.count() < FEW_ROWS_PER_PARAMETER * workspace.problem.parameters) return false;
+    QuadraticModel quadratic = workspace.quadratic(memory);
+    Summary summary = memory.summary();
+    return quadratic.isFinite()
+        && SearchBudget.isNoise(workspace.problem, summary, quadratic.variance() * summary.mass());
+  }
+
+  /** What a search on a stream may take now. */
+  SearchBudget budget(Memory memory) {
+    return SearchBudget.after(memory.seen() - searchedAt);
+  }
+
   /** Whether the rows since the latest search may have made another minimum the lowest. */
   boolean isInDoubt(Memory memory) {
-    if (memory.seen() == searchedAt || !memory.isAnchored()) return false;
+    if (!memory.isAnchored()) return false;
+    if (cutShort && isNoise(memory)) return true;
+    if (memory.seen() == searchedAt) return false;
     // What this minimum has lost, and what another can have gained from the same rows by chance.
     double swing = rise(memory) + LUCK_PER_ROOT * Math.sqrt(changedRows(memory));
     // A flat curve is always a rival, whether or not an attempt ended on one.
@@ -92,6 +131,7 @@ public final class SearchSchedule {
   /** The rise of the sum of squares since the latest search, beyond what was due, in variances. */
   private double rise(Memory memory) {
     QuadraticModel quadratic = workspace.quadratic(memory);
+    if (!quadratic.isFinite()) return Double.POSITIVE_INFINITY;
     double rounding = quadratic.rounding();
     return (quadratic.variance() - variance)
         * memory.summary().effectiveCount()
@@ -103,14 +143,16 @@ public final class SearchSchedule {
     return Math.min((double) (memory.seen() - searchedAt), 2 * memory.summary().effectiveCount());
   }
 
-  /** Whether the latest search saw practically all of the data. */
+  /** Whether the latest search was whole, and saw practically all of the data. */
   boolean isRecent(Memory memory) {
-    return searchedAt > 0 && memory.seen() - searchedAt <= memory.kept().size() / 1000;
+    return searchedAt > 0 && !cutShort && memory.seen() - searchedAt <= memory.kept().size() / 1000;
   }
 
   void searched(Memory memory, MultiStart.Outcome outcome) {
+    owed = Math.max(0, owed - (memory.seen() - searchedAt) * EARNED) + outcome.cost();
     searchedAt = memory.seen();
     if (!outcome.confirmed()) alarms = Math.min(alarms, HASTE / 2);
+    cutShort = outcome.cutShort();
     starts = outcome.starts();
     agreed = outcome.agreed();
     lead = outcome.lead();
@@ -125,6 +167,8 @@ public final class SearchSchedule {
     searchedAt = other.searchedAt;
     variance = other.variance;
     alarms = other.alarms;
+    owed = other.owed;
+    cutShort = other.cutShort;
     starts = other.starts;
     agreed = other.agreed;
     lead = other.lead;
@@ -135,6 +179,8 @@ public final class SearchSchedule {
         .setSearchedAt(searchedAt)
         .setVariance(variance)
         .setAlarms(alarms)
+        .setOwed(owed)
+        .setCutShort(cutShort)
         .setStarts(starts)
         .setAgreed(agreed)
         .setLead(lead)
@@ -145,6 +191,8 @@ public final class SearchSchedule {
     searchedAt = saved.getSearchedAt();
     variance = saved.getVariance();
     alarms = saved.getAlarms();
+    owed = saved.getOwed();
+    cutShort = saved.getCutShort();
     starts = saved.getStarts();
     agreed = saved.getAgreed();
     lead = saved.hasLead() ? saved.getLead() : Double.POSITIVE_INFINITY;

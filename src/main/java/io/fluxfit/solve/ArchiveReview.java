@@ -4,6 +4,7 @@ import io.fluxfit.memory.KeptRows;
 import io.fluxfit.memory.LinearizationPoint;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that the summaries of rows that are no longer kept are not holding a fit at a wrong
@@ -17,18 +18,20 @@ public final class ArchiveReview {
    * its loss by more than sampling explains, it rebuilds the archive and anchors the memory at the
    * sample's minimum.
    *
-   * @param afresh whether to search for that minimum, and not only descend to it
+   * @param search what a search for that minimum may take; null to only descend to it
    */
-  public static boolean rebuilds(Workspace workspace, Memory memory, boolean afresh) {
+  public static boolean rebuilds(
+      Workspace workspace, Memory memory, @Nullable SearchBudget search) {
     if (memory.archived() == 0 || !memory.isAnchored() || memory.borrowed()) return false;
     Problem problem = workspace.problem;
     KeptRows history = memory.kept().history();
     if (history.size() <= 2 * problem.parameters) return false;
     IrlsSolver irls = new IrlsSolver(workspace, history, null);
     Minimum best = irls.settle(irls.descent.evaluate(memory.anchor()), false);
-    if (afresh && !problem.model.isLinear()) {
+    if (search != null && !problem.model.isLinear()) {
       LinearizationPoint found =
-          MultiStart.run(workspace, history, memory.anchor().parameters, workspace.starts.limit)
+          MultiStart.run(
+                  workspace, history, memory.anchor().parameters, workspace.starts.limit, search)
               .minimum()
               .anchor();
       Minimum rival = irls.settle(irls.descent.evaluate(found), false);

@@ -39,6 +39,8 @@ public final class LevenbergMarquardt {
   /** After this many failures running, damping has not helped, and the whole step is shortened. */
   private static final int FAILURES_BEFORE_BACKTRACKING = 6;
 
+  static final int SOLVE_ROWS = 50;
+
   private final Workspace workspace;
   private final Problem problem;
   private final KeptRows rows;
@@ -47,6 +49,7 @@ public final class LevenbergMarquardt {
   /** Rows evaluated so far. */
   long work;
 
+  private long solves;
   private boolean cautious;
 
   public LevenbergMarquardt(Workspace workspace, KeptRows rows, double @Nullable [] floors) {
@@ -60,8 +63,14 @@ public final class LevenbergMarquardt {
     return work;
   }
 
+  /** The {@link #work}, with each solve counted as the rows that take as long. */
+  long cost() {
+    return work + SOLVE_ROWS * solves;
+  }
+
   public Minimum evaluate(LinearizationPoint anchor) {
     work += rows.size();
+    solves++;
     Summary summary = rows.summarise(workspace.linearizer, anchor);
     QuadraticModel quadratic = workspace.quadratic(summary, anchor);
     double value = quadratic.value(anchor.parameters);
@@ -82,6 +91,7 @@ public final class LevenbergMarquardt {
   /** Sets the linear parameters to their least-squares values, and returns the sum left. */
   double project(double[] parameters) {
     work += rows.size();
+    solves++;
     Layout layout = workspace.linearSolver().quadratic.layout;
     double[] at = parameters.clone();
     for (int parameter : layout.order) at[parameter] = 0;

@@ -31,6 +31,8 @@ public final class MultiStart {
    * @param confirmed whether it is the minimum that the incumbent leads to
    * @param shortcut whether the origin is much nearer to it than the incumbent is
    * @param lead how far, at the least, the next lowest minimum is above it, in variances
+   * @param cost in the units of a {@link SearchBudget}
+   * @param cutShort whether the budget left something untried
    */
   public record Outcome(
       Minimum minimum,
@@ -39,9 +41,15 @@ public final class MultiStart {
       boolean shortcut,
       int starts,
       int agreed,
-      double lead) {}
+      double lead,
+      long cost,
+      boolean cutShort) {
+    private Outcome unfinished() {
+      return new Outcome(minimum, origin, confirmed, shortcut, starts, agreed, lead, cost, true);
+    }
+  }
 
-  private record Attempt(LinearizationPoint origin, double rank, Minimum end) {}
+  private record Attempt(LinearizationPoint origin, double rank, Minimum end, long cost) {}
 
   public static final int SAMPLE = 600;
   private static final int RANKING_SAMPLE = 150;
@@ -69,6 +77,11 @@ public final class MultiStart {
   /** Curves that differ by less than this many variances in all count as one. */
   private static final int SAME_CURVE = 9;
 
+  /** The budget is looked at after so many attempts, which share the cores. */
+  private static final int WAVE = 4;
+
+  private static final int FEWEST_STEPS = 8;
+
   private final Workspace workspace;
   private final Problem problem;
   private final KeptRows all;
@@ -80,8 +93,10 @@ public final class MultiStart {
   private final int[] nonlinear;
   private final List<Attempt> attempts = new ArrayList<>();
   private final SplittableRandom seeds;
+  private final SearchBudget budget;
 
-  private MultiStart(Workspace workspace, KeptRows all, int size) {
+  private MultiStart(Workspace workspace, KeptRows all, int size, SearchBudget budget) {
+    this.budget = budget;
     this.workspace = workspace;
     this.problem = workspace.problem;
     this.all = all;
@@ -104,14 +119,27 @@ public final class MultiStart {
    * @param limit the most attempts, or 0 for as many as needed
    */
   public static Outcome run(Workspace workspace, KeptRows rows, double[] incumbent, int limit) {
-    Outcome outcome = new MultiStart(workspace, rows, SAMPLE).run(incumbent, limit);
+    return run(workspace, rows, incumbent, limit, SearchBudget.UNLIMITED);
+  }
+
+  /** The same within a budget, which a {@code limit} overrules. */
+  public static Outcome run(
+      Workspace workspace, KeptRows rows, double[] incumbent, int limit, SearchBudget budget) {
+    SearchBudget allowed = limit > 0 ? SearchBudget.UNLIMITED : budget;
+    Outcome outcome = new MultiStart(workspace, rows, SAMPLE, allowed).run(incumbent, limit);
     Summary found = outcome.minimum.summary();
     double explained = found.totalSquares() - outcome.minimum.value();
     // What a small sample explains no better than chance may be a faint signal or a narrow one.
     boolean faint =
         explained < 10.0 * workspace.problem.parameters * outcome.minimum.value() / found.mass();
     if (!faint || rows.size() < 2 * SAMPLE || limit == 1) return outcome;
-    return new MultiStart(workspace, rows, 10 * SAMPLE).run(incumbent, limit);
+    long wave =
+        (long) WAVE
+            * FEWEST_STEPS
+            * Math.min(rows.size(), 10 * SAMPLE)
+            * workspace.problem.parameters;
+    if (allowed.onNoise() < 2 * wave) return outcome.unfinished();
+    return new MultiStart(workspace, rows, 10 * SAMPLE, allowed).run(incumbent, limit);
   }
 
   private Outcome run(double[] incumbent, int limit) {
@@ -122,14 +150,15 @@ public final class MultiStart {
     for (int j = 0; j < base.length; j++) if (!Double.isNaN(incumbent[j])) base[j] = incumbent[j];
     int perAttempt = Math.min(MOST_DRAWS, 15 * count);
     // The first attempt may be the only one, so it ranks more draws and may take longer.
-    attempts.add(
-        attempt(
-            workspace,
-            redrawn(base, missing, missing.length == 0 ? 1 : 4 * perAttempt, seeds.split()),
-            10 * STEPS));
+    List<double[]> first =
+        redrawn(base, missing, missing.length == 0 ? 1 : 4 * perAttempt, seeds.split());
+    int steps = affordable(10 * STEPS);
+    attempts.add(attempt(workspace, first, steps));
+    if (affordable(10 * STEPS) > steps && !best().end.converged())
+      attempts.set(0, attempt(workspace, first, affordable(10 * STEPS)));
     if (given) attempts.set(0, nearer(attempts.get(0), base));
     int fresh = limit > 0 ? limit - 1 : Math.min(MOST_FRESH_ATTEMPTS, 2 + 5 * count);
-    inParallel(fresh, (index, random) -> redrawn(base, nonlinear, perAttempt, random));
+    attemptMore(fresh, (index, random) -> redrawn(base, nonlinear, perAttempt, random));
     if (limit == 0) improve();
     return choose(given);
   }
@@ -140,13 +169,13 @@ public final class MultiStart {
    */
   private Attempt nearer(Attempt bold, double[] start) {
     if (bold.end.converged() && flips(bold.end, start) == 0) return bold;
+    LevenbergMarquardt descent = new LevenbergMarquardt(workspace, sample, null);
     Minimum end =
-        new LevenbergMarquardt(workspace, sample, null)
-            .descendCautiously(bold.origin.parameters, TOLERANCE, 10 * STEPS);
+        descent.descendCautiously(bold.origin.parameters, TOLERANCE, affordable(10 * STEPS));
     boolean better =
         end.isClearlyBelow(bold.end)
             || (!bold.end.isClearlyBelow(end) && flips(end, start) < flips(bold.end, start));
-    return better ? new Attempt(bold.origin, bold.rank, end) : bold;
+    return new Attempt(bold.origin, bold.rank, better ? end : bold.end, bold.cost + descent.cost());
   }
 
   private long flips(Minimum end, double[] start) {
@@ -161,14 +190,14 @@ public final class MultiStart {
       if (idle == 0)
         for (Frequency frequency : frequencies.find(before.parameters())) scan(frequency);
       double[] best = best().end.parameters();
-      inParallel(
+      attemptMore(
           count == 1 ? 0 : Math.min(MOST_MUTATIONS, 4 * count),
           (index, random) -> {
             int[] pair = {nonlinear[index % count], nonlinear[random.nextInt(count)]};
             return redrawn(best, pair, index % 2 == 0 ? DRAWS_PER_VARIATION : 8, random);
           });
       List<Attempt> earlier = List.copyOf(attempts);
-      inParallel(
+      attemptMore(
           count < 3 ? 0 : Math.min(MOST_CROSSOVERS, 2 * count),
           (index, random) -> crossed(earlier, random));
       idle = best().end.isClearlyBelow(before) ? 0 : idle + 1;
@@ -193,7 +222,8 @@ public final class MultiStart {
       }
       bands.add(band);
     }
-    inParallel(bands.size(), (index, random) -> bands.get(index));
+    // A sine looks like noise until its band is reached, so no budget cuts this short.
+    attempts.addAll(inParallel(bands));
   }
 
   private List<double[]> redrawn(double[] base, int[] which, int count, SplittableRandom random) {
@@ -220,18 +250,47 @@ public final class MultiStart {
     return points;
   }
 
-  private void inParallel(int count, BiFunction<Integer, SplittableRandom, List<double[]>> points) {
+  /** Makes so many attempts, or as many as the budget allows. */
+  private void attemptMore(
+      int count, BiFunction<Integer, SplittableRandom, List<double[]>> points) {
     List<SplittableRandom> randoms = seeds.splits(count).map(SplittableRandom.class::cast).toList();
-    attempts.addAll(
-        IntStream.range(0, count)
-            .parallel()
-            .mapToObj(
-                i ->
-                    attempt(
-                        new Workspace(workspace, workspace.linearizer.fork()),
-                        points.apply(i, randoms.get(i)),
-                        STEPS))
-            .toList());
+    int wave = budget.equals(SearchBudget.UNLIMITED) ? count : WAVE;
+    for (int from = 0; from < count && (attempts.size() == 1 || !isSpent()); from += wave) {
+      attempts.addAll(
+          inParallel(
+              IntStream.range(from, Math.min(count, from + wave))
+                  .mapToObj(i -> points.apply(i, randoms.get(i)))
+                  .toList()));
+    }
+  }
+
+  private List<Attempt> inParallel(List<List<double[]>> points) {
+    int steps = affordable(STEPS);
+    return points.parallelStream()
+        .map(some -> attempt(new Workspace(workspace, workspace.linearizer.fork()), some, steps))
+        .toList();
+  }
+
+  /** The budget in rows evaluated, by what the attempts so far have found. */
+  private long allowed() {
+    boolean noise =
+        attempts.isEmpty()
+            || SearchBudget.isNoise(problem, best().end.summary(), best().end.value());
+    return (noise ? budget.onNoise() : budget.onSignal()) / problem.parameters;
+  }
+
+  private boolean isSpent() {
+    return spent() >= allowed();
+  }
+
+  private long spent() {
+    return attempts.stream().mapToLong(Attempt::cost).sum();
+  }
+
+  /** At most these steps, and few enough that the budget lasts for a wave of attempts. */
+  private int affordable(int steps) {
+    long step = 2L * (sample.size() + LevenbergMarquardt.SOLVE_ROWS);
+    return (int) Math.max(FEWEST_STEPS, Math.min(steps, allowed() / step / (WAVE + 1)));
   }
 
   private Attempt attempt(Workspace tools, List<double[]> points, int steps) {
@@ -245,9 +304,10 @@ public final class MultiStart {
         origin = point;
       }
     }
-    Minimum end =
-        new LevenbergMarquardt(tools, sample, null).descendFromAfar(origin, TOLERANCE, steps);
-    return new Attempt(new LinearizationPoint(origin, Double.NaN), lowest, end);
+    LevenbergMarquardt descent = new LevenbergMarquardt(tools, sample, null);
+    Minimum end = descent.descendFromAfar(origin, TOLERANCE, steps);
+    return new Attempt(
+        new LinearizationPoint(origin, Double.NaN), lowest, end, ranker.cost() + descent.cost());
   }
 
   private Attempt best() {
@@ -273,7 +333,9 @@ public final class MultiStart {
           shortcut,
           attempts.size(),
           tied.size(),
-          lead(lowest));
+          lead(lowest),
+          spent() * problem.parameters,
+          isSpent() || affordable(STEPS) < STEPS);
     }
     Attempt plainest =
         tied.stream()
@@ -294,7 +356,9 @@ public final class MultiStart {
         true,
         attempts.size(),
         tied.size(),
-        lead(lowest));
+        lead(lowest),
+        spent() * problem.parameters,
+        isSpent() || affordable(STEPS) < STEPS);
   }
 
   private double lead(Minimum lowest) {
@@ -320,7 +384,7 @@ public final class MultiStart {
   /** The lowest minimum; where a few are too close for the sample to judge, more rows decide. */
   private Minimum lowestOnMoreRows() {
     Minimum lowest = best().end;
-    if (all.size() <= sample.size() || !problem.loss.isSquared()) return lowest;
+    if (all.size() <= sample.size() || !problem.loss.isSquared() || isSpent()) return lowest;
     List<Minimum> rivals = new ArrayList<>();
     for (Minimum end :
         attempts.stream()

@@ -39,6 +39,7 @@ class ExpiryTest {
   @Test
   void theTimeThatAProcessWasDownIsNoSilence() {
     Table.feed(engine, rows(0, 2));
+    tick(0);
     Table.feed(engine, rows(6, 1));
     Engine before = engine;
     engine = fitter.engine(Set.of(Event.Type.RESULT));
@@ -56,15 +57,20 @@ class ExpiryTest {
   @Test
   void noKeyExpiresWhileTheSourceIsBehind() {
     Table.feed(engine, rows(0, 2));
-    Batch backlog = rows(30, 1);
+    tick(0);
+    Batch backlog = rows(1, 1);
     backlog.markBacklog();
     Table.feed(engine, backlog);
-    tick(30);
+    tick(1);
     tick(31);
     assertThat(engine.keys()).containsExactly("k0", "k1");
 
     Table.feed(engine, new Batch(2, 0));
     tick(32);
+    Table.feed(engine, rows(35, 1));
+    tick(35);
+    assertThat(engine.keys()).containsExactly("k0", "k1");
+    tick(42);
     assertThat(engine.keys()).containsExactly("k0");
   }
 

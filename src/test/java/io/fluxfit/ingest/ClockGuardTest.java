@@ -143,7 +143,7 @@ class ClockGuardTest {
   void anyClockEndsInTheWindowOfItsLastRowsWithEveryRowCountedThroughRestarts(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     double[] offsets = new double[600];
-    double[] faults = {0, 0, TEN_YEARS, 2 * TEN_YEARS, -TEN_YEARS, 3_600, -3_600};
+    double[] faults = {0, 0, 10 * TEN_YEARS, 20 * TEN_YEARS, -TEN_YEARS, 3_600, -3_600};
     for (int from = 20, to; from < 400; from = to) {
       to = Math.min(400, from + random.nextInt(1, 80));
       Arrays.fill(offsets, from, to, faults[random.nextInt(faults.length)]);
