@@ -25,8 +25,11 @@ final class Comparison {
   /** The fields of a tally for each place: the file's new rows, stored rows, and missed ones. */
   private static final long NEW = 1;
 
-  private static final long STORED = 1L << 20;
-  private static final long MISSED = 1L << 40;
+  private static final long STORED = 1 << 2;
+  private static final long MISSED = 1 << 4;
+
+  /** Missed rows beside one that the file has. Others may just have had a wrong clock. */
+  private static final long AMID = 1 << 6;
 
   private final FileRows source;
   private final RowSequence file;
@@ -152,13 +155,19 @@ final class Comparison {
       long place = stored.place(row, timed);
       if (stored.isHole(row) || places.get(place) == 0) continue;
       tally(places, place, STORED);
-      if (learned.isMissed(row)) tally(places, place, MISSED);
+      if (!learned.isMissed(row)) continue;
+      tally(places, place, MISSED);
+      if (isRepeated(row - 1) || isRepeated(row + 1)) tally(places, place, AMID);
     }
     for (long row = 0; row < file.size(); row++) {
       long tally = isOpen(row) ? places.get(file.place(row, timed)) : 0;
       if (tally >= MISSED) once.disagree();
       if (tally >= STORED) again.disagree();
     }
+  }
+
+  private boolean isRepeated(long storedRow) {
+    return stored.contains(storedRow) && learned.isInFile(stored.identity(storedRow, timed));
   }
 
   /** Counts up to two, which stands for several. */
@@ -169,7 +178,8 @@ final class Comparison {
   /** A time that has one row in the store and another in the file, whatever their order. */
   private void findChangesByTime(ScratchTable places) {
     for (long row = 0; row < file.size() && changed == NONE; row++)
-      if (isOpen(row) && places.get(file.place(row, true)) == NEW + STORED + MISSED) changed = row;
+      if (isOpen(row) && places.get(file.place(row, true)) == NEW + STORED + MISSED + AMID)
+        changed = row;
   }
 
   /** A run may stop at a row that stands in the place of a stored one and is like it. */

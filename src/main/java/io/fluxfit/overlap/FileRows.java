@@ -23,7 +23,9 @@ final class FileRows implements AutoCloseable {
   private int precise;
   private int unmoved;
 
-  FileRows(Path directory) {
+  /** Under this name, unless its batches have positions, which name their source. */
+  FileRows(Path directory, String file) {
+    name = Fingerprints.hash(file);
     rows = new RowSequence(directory);
     lines = new ScratchArray(directory, 0);
   }

@@ -54,8 +54,13 @@ public final class RepeatFilter {
   private @Nullable FileRows ahead;
 
   private long cursor;
-  private @Nullable String file;
-  private long line;
+
+  /** The source of the latest position, or else a name that no other file has. */
+  private String file = UUID.randomUUID().toString();
+
+  /** The line of the latest row; negative before the first. */
+  private long line = -1;
+
   private long latestValues = Fingerprints.HOLE;
   private Mono<Void> saved = Mono.empty();
 
@@ -63,7 +68,7 @@ public final class RepeatFilter {
    * Compares the file with the store, which it only reads.
    *
    * @param directory where there is room for temporary files
-   * @param source null for a pipe, whose rows are all taken as new
+   * @param source null for a pipe, whose rows are compared only if they have times
    * @throws InputException if the file changes a row that was learned
    */
   public RepeatFilter(Store store, Path directory, Model model, @Nullable Source source) {
@@ -81,22 +86,49 @@ public final class RepeatFilter {
 
   /** The source's batches, from where the store's marks say that it goes on. */
   public Flux<Batch> apply(Flux<Batch> batches) {
-    Source followed = source != null && source.isFollowed() ? source : null;
-    Flux<Batch> marked =
-        followed == null
-            ? batches.concatMapIterable(batch -> withLastLine(mark(batch)), 1)
-            : batches.concatMap(batch -> follow(followed, batch), 0);
+    Flux<Batch> marked = markAll(batches);
     if (waiting == null) return marked;
-    if (!waitingIsBrought) return marked.startWith(waiting.learn(codec));
+    if (!waitingIsBrought) return marked.startWith(awaited(waiting.learn(codec)));
     latestValues = waiting.before();
     return marked.startWith(marking(LastLine.NONE));
+  }
+
+  private Flux<Batch> markAll(Flux<Batch> batches) {
+    if (source == null) return Flux.defer(() -> pipe(batches));
+    if (source.isFollowed()) return batches.concatMap(batch -> follow(source, batch), 0);
+    return batches.concatMapIterable(batch -> withLastLine(mark(batch)), 1);
+  }
+
+  private Flux<Batch> pipe(Flux<Batch> batches) {
+    return whenSaved(Mono.fromCallable(() -> new Stretches(store, this::prints)))
+        .flatMapMany(
+            stretches ->
+                stretches
+                    .cut(batches)
+                    .concatMapIterable(held -> markHeld(held, stretches.mayRepeat(held)), 1));
+  }
+
+  private List<Batch> markHeld(List<Batch> held, boolean mayRepeat) {
+    forgetAhead();
+    if (mayRepeat) {
+      FileRows rows = new FileRows(directory, file);
+      for (Batch batch : held) rows.add(batch, prints(batch));
+      judge(rows);
+    }
+    held.forEach(this::mark);
+    return held;
+  }
+
+  /** Reads the store once all that was passed on is in it, on a thread that may block. */
+  private <T> Mono<T> whenSaved(Mono<T> reading) {
+    return saved.then(reading.subscribeOn(Schedulers.boundedElastic()));
   }
 
   private Mono<Void> compare(Source again) {
     return Mono.defer(
         () -> {
           forgetAhead();
-          FileRows rows = new FileRows(directory);
+          FileRows rows = new FileRows(directory, file);
           return Flux.defer(() -> again.reread(Map.copyOf(marks)))
               .filter(batch -> !(batch.isProvisional() && again.isFollowed()))
               .doOnNext(
@@ -130,7 +162,7 @@ public final class RepeatFilter {
             + store
             + ": these rows were already learned, and cannot be unlearned. To fit the corrected"
             + " rows, use another directory; to add the new ones, leave out the old. If all are new"
-            + " readings, send them through a pipe");
+            + " readings, post them over HTTP");
   }
 
   private void forgetAhead() {
@@ -143,16 +175,15 @@ public final class RepeatFilter {
   private Mono<Batch> follow(Source followed, Batch batch) {
     Batch.Position position = batch.position();
     boolean rotated =
-        file != null && (position == null ? batch.line(0) < line : !position.source().equals(file));
+        line >= 0 && (position == null ? batch.line(0) < line : !position.source().equals(file));
     boolean outgrown =
         position != null && ahead != null && ahead.mayRepeatBeyond(cursor + batch.size());
     Mono<Batch> marked = Mono.fromCallable(() -> awaited(mark(batch)));
     if (!rotated && !outgrown) return marked;
-    if (rotated) file = null;
-    return saved.then(compare(followed).subscribeOn(Schedulers.boundedElastic())).then(marked);
+    if (rotated) file = UUID.randomUUID().toString();
+    return whenSaved(compare(followed)).then(marked);
   }
 
-  /** Notes when a batch is saved, as a comparison sees only what is. */
   private Batch awaited(Batch batch) {
     Sinks.Empty<Void> done = Sinks.empty();
     Batch.Receipt receipt = batch.receipt();
@@ -171,7 +202,6 @@ public final class RepeatFilter {
       marks.put(position.source(), position.mark());
       file = position.source();
     }
-    if (file == null) file = UUID.randomUUID().toString();
     batch.setFile(file);
     if (batch.size() == 0) return batch;
     line = batch.line(batch.size() - 1);

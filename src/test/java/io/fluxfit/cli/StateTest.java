@@ -70,7 +70,7 @@ class StateTest {
   }
 
   @Test
-  void aPipeAddsAllItsRowsEachTime() {
+  void aPipeWithoutTimesAddsAllItsRows() {
     String state = folder.resolve("state").toString();
     Fluxfit.pipe(Line.csv(0, 100), "fit", Line.FORMULA, "--state", state);
     JsonNode result =
@@ -166,9 +166,13 @@ class StateTest {
   }
 
   @Test
-  void aFileKnowsTheRowsThatCameThroughAPipe() throws IOException {
-    Fluxfit.pipe(timed(0, 100), "fit", Line.FORMULA, "--state", folder.resolve("state").toString());
-    assertThat(n(timed(50, 150))).isEqualTo(150);
+  void aPipeWithTimesAddsEachRowOnce() throws IOException {
+    String[] fit = {"fit", Line.FORMULA, "-o", "json", "--state", folder + "/state"};
+    n(timed(0, 20_000).strip());
+    Line.assertFits(Fluxfit.pipe(timed(100, 21_000), fit).result(), 0, 21_000);
+    String corrected = timed(0, 100).replace("," + Line.y(50) + "\n", ",77\n");
+    assertThat(Fluxfit.pipe(corrected, fit).err()).contains("line 52 ", "already learned");
+    assertThat(n(timed(20_900, 21_100))).isEqualTo(21_100);
   }
 
   @Test

@@ -32,7 +32,7 @@ import reactor.core.publisher.Flux;
 
 class RepeatFilterTest {
   private static final Settings LINE = Fitter.of(Line.FORMULA, "x").build().settings();
-  private static final int SEEDS = Integer.getInteger("seeds", 2);
+  private static final int SEEDS = 2;
   private static final long REFUSED = -1;
 
   private record Row(double time, @Nullable String key, double x, double y) {
@@ -261,6 +261,15 @@ class RepeatFilterTest {
     expect("overlapping", stuck(700, 1200, 1), 200);
     expect("several a second", stuck(0, 502, 0.25), stuck(400, 1000, 0.25), 498);
     expect("no times", stuck(0, 500, Double.NaN), stuck(0, 500, Double.NaN), 500);
+    assertThat(faults).isEmpty();
+  }
+
+  @Test
+  void aRowWithAWrongClockIsNotTakenForAnEarlierVersionOfALaterOne() {
+    List<Row> all = Readings.FINE.take(new Random(1), 300, true);
+    List<Row> first = new ArrayList<>(all.subList(0, 200));
+    first.set(50, new Row(all.get(250).time, null, 1, 2));
+    expect("overlapping", first, all.subList(150, 300), 100);
     assertThat(faults).isEmpty();
   }
 

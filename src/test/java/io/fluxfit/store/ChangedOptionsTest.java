@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fluxfit.testing.Fluxfit.Outcome;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -63,6 +64,13 @@ class ChangedOptionsTest {
         .forEach(option -> changes.add(Arguments.of(new RecordedStore(1, kind), option)));
   }
 
+  /** The second file but for the rows of the first, which a released store cannot recognise. */
+  private Path newRows() throws IOException {
+    List<String> lines = new ArrayList<>(Files.readAllLines(SECOND));
+    lines.subList(1, lines.size()).removeAll(Files.readAllLines(FIRST));
+    return Files.write(folder.resolve("new.csv"), lines);
+  }
+
   private JsonNode fitBoth(RecordedStore store, String name, String[] before, String[] after) {
     store.fit(FIRST, folder.resolve(name), before);
     return store.fit(SECOND, folder.resolve(name), after).result();
@@ -80,8 +88,9 @@ class ChangedOptionsTest {
     JsonNode always = fitBoth(store, "always", with, with);
     assertSameFit(fitBoth(store, "comes", without, with), always, converges);
     Path released = store.copyTo(folder.resolve("released"));
-    assertSameFit(store.fit(SECOND, released, with).result(), always, converges);
-    assertSameFit(fitBoth(store, "goes", with, without), store.releasedResult(), converges);
+    assertSameFit(store.fit(newRows(), released, with).result(), always, converges);
+    JsonNode never = store.fit(newRows(), store.copyTo(folder.resolve("never"))).result();
+    assertSameFit(fitBoth(store, "goes", with, without), never, converges);
   }
 
   private static void assertSameFit(JsonNode actual, JsonNode expected, boolean converges) {
