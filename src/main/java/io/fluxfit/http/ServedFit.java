@@ -5,6 +5,7 @@ import io.fluxfit.FitObserver;
 import io.fluxfit.Session;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.format.BodyDecoder;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.view.FitView;
 import java.util.Optional;
@@ -22,6 +23,7 @@ public final class ServedFit {
   private final DecoderBudget decoders;
   private final UploadQueue queue;
   private final FitView view = new FitView();
+  private @Nullable BodyDecoder firstDecoder;
   private volatile @Nullable ReadOptions posts;
   private volatile @Nullable Session session;
   private volatile @Nullable String failure;
@@ -48,7 +50,15 @@ public final class ServedFit {
     ReadOptions options = posts;
     if (options == null)
       throw new HttpError(409, "this fit reads another source; to post to a fit, give it http");
-    return new Upload(exchange, queue, decoders, limits, settings, options).run();
+    BodyDecoder decoder = nextDecoder(settings, options);
+    return new Upload(exchange, queue, decoders, limits, settings, decoder).run();
+  }
+
+  /** Posts are one stream as far as the order of their times goes. */
+  private synchronized BodyDecoder nextDecoder(Settings settings, ReadOptions options) {
+    if (firstDecoder == null)
+      firstDecoder = new BodyDecoder(settings.model(), options, settings.needsTime());
+    return firstDecoder.following().refuseMisspeltColumns();
   }
 
   /** What feeds the event streams. */

@@ -6,7 +6,6 @@ import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.format.BodyDecoder;
 import io.fluxfit.format.InputException;
-import io.fluxfit.format.ReadOptions;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -61,13 +60,12 @@ final class Upload {
       DecoderBudget decoders,
       Limits limits,
       Settings settings,
-      ReadOptions options) {
+      BodyDecoder decoder) {
     this.exchange = exchange;
     this.queue = queue;
     this.limits = limits;
     headers = exchange.request().requestHeaders();
-    decoder =
-        new BodyDecoder(settings.model(), options, settings.needsTime()).refuseMisspeltColumns();
+    this.decoder = decoder;
     decoderShare = decoders.new Share();
     int columns = settings.model().columns().size();
     rowBytes = Double.BYTES * columns;
