@@ -4,9 +4,9 @@ import io.fluxfit.Engine;
 import io.fluxfit.Session;
 import io.fluxfit.cli.console.Console;
 import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
 import io.fluxfit.write.Display;
+import io.fluxfit.write.LossNotices;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +30,7 @@ final class ProgressReporter implements AutoCloseable {
   private final Session session;
   private final Console console;
   private final boolean redraws;
+  private final LossNotices losses;
   private final Disposable timer;
   private final long began = System.nanoTime();
   private volatile boolean asking;
@@ -44,11 +45,10 @@ final class ProgressReporter implements AutoCloseable {
     this.session = session;
     console = job.process().console();
     redraws = console.isTerminal() && !job.process().hasSeveralFits();
+    losses = new LossNotices(job::say);
     timer =
-        job.options().quiet()
-            ? () -> {}
-            : Schedulers.parallel()
-                .schedulePeriodically(this::ask, FIRST_MILLIS, EVERY_MILLIS, TimeUnit.MILLISECONDS);
+        Schedulers.parallel()
+            .schedulePeriodically(this::ask, FIRST_MILLIS, EVERY_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private void ask() {
@@ -61,8 +61,10 @@ final class ProgressReporter implements AutoCloseable {
     long elapsed = System.nanoTime() - began;
     double share = source.progress();
     boolean live = Double.isNaN(share);
-    if (closed || !(redraws || (live && elapsed >= nextLog))) return false;
+    if (closed) return false;
     Totals totals = engine.totals();
+    if (live) losses.update(totals.skipped().keySet(), totals.missed());
+    if (job.options().quiet() || !(redraws || (live && elapsed >= nextLog))) return false;
     nameProblems(totals);
     if (redraws) {
       console.showStatus(live ? line(engine, totals) : bar(share, totals, elapsed / 1e9));
@@ -92,6 +94,7 @@ final class ProgressReporter implements AutoCloseable {
     String line = rows(totals.rows());
     long skipped = totals.skipped().values().stream().mapToLong(Long::longValue).sum();
     if (skipped > 0) line += ", " + Display.count(skipped) + " skipped";
+    if (totals.missed() > 0) line += ", " + Display.count(totals.missed()) + " missed";
     if (!engine.has(null)) return line + ", " + Display.count(totals.keys(), "key");
     if (engine.settings().model().parameters().size() > MOST_PARAMETERS) return line;
     Result result = engine.results(null).get(0);
@@ -107,7 +110,7 @@ final class ProgressReporter implements AutoCloseable {
     while (problemsNamed < problems.size()) job.say(problems.get(problemsNamed++));
   }
 
-  /** Says what the results do not: the first bad rows, and the rows that belong to no key. */
+  /** Says what the results do not: the first bad rows, and rows that no key has counted. */
   synchronized void summarise(Totals totals) {
     if (console.isClosed()) return;
     if (job.process().isStopped() && source.progress() < 1)
@@ -120,8 +123,7 @@ final class ProgressReporter implements AutoCloseable {
               + " used over all keys, "
               + Display.skipped(totals.skipped()));
     }
-    if (totals.skipped().containsKey(Skip.KEY_LIMIT))
-      job.say("new keys were refused at the limit; raise --max-keys or set --expire-after");
+    losses.summarise(totals.skipped().keySet(), totals.missed());
   }
 
   @Override
