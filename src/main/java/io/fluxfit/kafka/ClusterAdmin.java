@@ -10,14 +10,21 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.jspecify.annotations.Nullable;
 
 /** Asks a cluster what the clients would otherwise wait for in silence, and words its failures. */
 final class ClusterAdmin implements AutoCloseable {
@@ -52,31 +59,110 @@ final class ClusterAdmin implements AutoCloseable {
   void provideTopic(String topic) {
     if (has(topic)) return;
     NewTopic plain = new NewTopic(topic, Optional.empty(), Optional.empty());
-    Throwable refusal = failureOf(admin.createTopics(List.of(plain)).all());
-    if (refusal == null || refusal instanceof TopicExistsException) return;
-    throw new IllegalArgumentException(
-        "Kafka at %s has no topic '%s', and it cannot be created: %s"
-            .formatted(url.bootstrap(), topic, reason(refusal)));
+    try {
+      await(admin.createTopics(List.of(plain)).all());
+    } catch (KafkaException refusal) {
+      if (refusal instanceof TopicExistsException) return;
+      throw new IllegalArgumentException(
+          "Kafka at %s has no topic '%s', and it cannot be created: %s"
+              .formatted(url.bootstrap(), topic, reason(refusal)));
+    }
   }
 
   private boolean has(String topic) {
-    Throwable failure = failureOf(admin.describeTopics(List.of(topic)).allTopicNames());
-    if (failure == null || failure instanceof UnknownTopicOrPartitionException)
-      return failure == null;
-    throw failure(url, failure);
-  }
-
-  /** Fails if no broker answers. */
-  KafkaFuture<?> ping() {
-    return admin.describeCluster().clusterId();
-  }
-
-  private static @Nullable Throwable failureOf(KafkaFuture<?> request) {
     try {
-      request.toCompletionStage().toCompletableFuture().join();
-      return null;
+      describe(topic);
+      return true;
+    } catch (UnknownTopicOrPartitionException missing) {
+      return false;
+    }
+  }
+
+  /** Zero where the broker gives topics no ids. */
+  Uuid topicId(String topic) {
+    return Objects.requireNonNullElse(describe(topic).topicId(), Uuid.ZERO_UUID);
+  }
+
+  /** The offset after the last record of each partition; none if there is no such topic. */
+  Map<TopicPartition, Long> ends(String topic) {
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    offsets(topic, OffsetSpec.latest())
+        .forEach((partition, end) -> ends.put(partition, end.offset()));
+    return ends;
+  }
+
+  long end(TopicPartition partition) {
+    return ends(partition.topic()).getOrDefault(partition, 0L);
+  }
+
+  /** Negative if the topic is empty or missing. */
+  long latestTimestamp(String topic) {
+    return offsets(topic, OffsetSpec.maxTimestamp()).values().stream()
+        .mapToLong(ListOffsetsResultInfo::timestamp)
+        .max()
+        .orElse(-1);
+  }
+
+  /** The first offset of each partition that is empty or begins after this time. */
+  Map<TopicPartition, Long> startsLaterThan(String topic, long millis) {
+    Map<TopicPartition, Long> starts = new HashMap<>();
+    Map<TopicPartition, Long> ends = ends(topic);
+    Map<TopicPartition, ListOffsetsResultInfo> later =
+        offsets(topic, OffsetSpec.forTimestamp(millis + 1));
+    offsets(topic, OffsetSpec.earliest())
+        .forEach(
+            (partition, first) -> {
+              ListOffsetsResultInfo firstLater = later.get(partition);
+              if (first.offset() == ends.getOrDefault(partition, -1L)
+                  || (firstLater != null && first.offset() == firstLater.offset()))
+                starts.put(partition, first.offset());
+            });
+    return starts;
+  }
+
+  /** Sets offsets, unless the group has members. */
+  void commitIfEmpty(String group, Map<TopicPartition, Long> offsets) {
+    Map<TopicPartition, OffsetAndMetadata> wanted = new HashMap<>();
+    offsets.forEach((partition, offset) -> wanted.put(partition, new OffsetAndMetadata(offset)));
+    try {
+      await(admin.alterConsumerGroupOffsets(group, wanted).all());
+    } catch (UnknownMemberIdException hasMembers) {
+      // The first of them has set what was to be set.
+    }
+  }
+
+  private Map<TopicPartition, ListOffsetsResultInfo> offsets(String topic, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+    try {
+      for (TopicPartitionInfo partition : describe(topic).partitions())
+        asked.put(new TopicPartition(topic, partition.partition()), which);
+      return await(admin.listOffsets(asked).all());
+    } catch (UnknownTopicOrPartitionException missing) {
+      return Map.of();
+    }
+  }
+
+  /** The group's offsets. */
+  Map<TopicPartition, Long> committed(String group) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, committed) -> {
+              if (committed != null) offsets.put(partition, committed.offset());
+            });
+    return offsets;
+  }
+
+  private TopicDescription describe(String topic) {
+    return await(admin.describeTopics(List.of(topic)).allTopicNames()).values().iterator().next();
+  }
+
+  /** Throws the client's own exception, by which Streams tells an outage from a refusal. */
+  private static <T> T await(KafkaFuture<T> request) {
+    try {
+      return request.toCompletionStage().toCompletableFuture().join();
     } catch (CompletionException e) {
-      return e.getCause();
+      throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
     }
   }
 

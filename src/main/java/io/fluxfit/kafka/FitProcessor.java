@@ -5,7 +5,7 @@ import io.fluxfit.engine.KeyedEngine;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Setting;
-import io.fluxfit.fit.Skip;
+import io.fluxfit.fit.Totals;
 import io.fluxfit.write.EventJson;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -22,9 +22,7 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
   /** Under the default limits of producers and brokers, a larger record fails its transaction. */
   private static final int LARGEST_EVENT = 1_000_000;
 
-  /** After an outage every key looks idle, until its part of the backlog has been read. */
-  private static final Duration CATCHING_UP = Duration.ofMinutes(1);
-
+  private final TaskServices services;
   private final FitSpec spec;
   private final TaskReporter reporter;
   private final String storeName;
@@ -32,12 +30,13 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
   private ChangedResults changed;
   private KeyedEngine engine;
   private TaskState state;
-  private long firstTick;
+  private long missed;
   private boolean open;
 
-  FitProcessor(FitSpec spec, TaskReporter reporter, String storeName) {
-    this.spec = spec;
-    this.reporter = reporter;
+  FitProcessor(TaskServices services, String storeName) {
+    this.services = services;
+    spec = services.spec();
+    reporter = services.reporter();
     this.storeName = storeName;
     publishesResults = spec.publishes() && spec.emitted().contains(Event.Type.RESULT);
   }
@@ -57,34 +56,59 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
     // The last owner may not have come to publish them.
     if (publishesResults) engine.keys().forEach(changed::note);
     if (publishesResults) changed.note(null);
-    boolean expires =
-        engine.settings().find(Setting.EXPIRE_AFTER) != null && !engine.keys().isEmpty();
-    firstTick = expires ? System.currentTimeMillis() + CATCHING_UP.toMillis() : 0;
     context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, this::tick);
   }
 
   @Override
   public void process(Record<String, Batch> record) {
     Batch rows = record.value();
+    long began = System.nanoTime();
     engine.accept(rows);
     for (Event event = engine.poll(); event != null; event = engine.poll())
       emit(event, record.timestamp());
-    state.learned(rows);
+    state.learned(rows, System.nanoTime() - began);
     if (publishesResults) changed.note(rows.key(0));
   }
 
   private void tick(long now) {
-    if (now >= firstTick) engine.tick(now);
+    services.timer().punctuated();
+    long began = System.nanoTime();
+    if (engine.settings().find(Setting.EXPIRE_AFTER) == null) {
+      engine.tick(now);
+      drain(now);
+    } else {
+      // Keys turn stale by the clock, but a key is idle only as far as the topic has been read.
+      tickAt(now, true, now);
+      tickAt(services.watcher().readUpTo(), false, now);
+    }
+    engine.catchUp();
+    changed.report(engine, result -> publish(result, now));
+    reportLosses();
+    services.timer().worked(System.nanoTime() - began);
+  }
+
+  private void reportLosses() {
+    Totals totals = engine.totals();
+    reporter.lost(totals.skipped().keySet(), totals.missed() - missed);
+    missed = totals.missed();
+  }
+
+  private void tickAt(long time, boolean backlog, long now) {
+    Batch none = new Batch(engine.settings().model().columns().size(), 1);
+    if (backlog) none.markBacklog();
+    engine.accept(none);
+    drain(now);
+    engine.tick(time);
+    drain(now);
+  }
+
+  private void drain(long now) {
     Set<String> expired = new LinkedHashSet<>();
     for (Event event = engine.poll(); event != null; event = engine.poll()) {
       emit(event, now);
       if (event.type() == Event.Type.RESULT) expired.add(event.key());
     }
     expired.forEach(state::expired);
-    engine.catchUp();
-    changed.report(engine, result -> publish(result, now));
-    if (engine.totals().skipped().containsKey(Skip.KEY_LIMIT))
-      reporter.once("new keys were refused at the limit; raise `max-keys` or set `expire-after`");
   }
 
   private void emit(Event event, long timestamp) {
@@ -104,6 +128,9 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
   public void close() {
     if (!open) return;
     open = false;
+    if (reporter.stopping) reportLosses();
+    reporter.closed(missed);
+    missed = 0;
     if (reporter.stopping && engine.totals().keys() > 0) {
       engine.hurry();
       engine.finish();

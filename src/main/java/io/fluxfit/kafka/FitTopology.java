@@ -25,9 +25,14 @@ final class FitTopology {
 
   static final String REGROUPED = "regrouped";
 
+  /** The repartition topic is named after this. */
+  static final String ROWS = "rows";
+
   private FitTopology() {}
 
-  static Topology of(FitSpec spec, TaskReporter reporter, String input, @Nullable String output) {
+  static Topology of(TaskServices services, @Nullable String output) {
+    FitSpec spec = services.spec();
+    GroupTopics topics = services.topics();
     StreamsBuilder builder = new StreamsBuilder();
     String[] directStores = TaskStores.declare(builder, DIRECT);
     String[] regroupedStores = TaskStores.declare(builder, REGROUPED);
@@ -38,18 +43,23 @@ final class FitTopology {
                 (record, latest) ->
                     record.timestamp() >= 0 ? record.timestamp() : System.currentTimeMillis());
     KStream<String, Batch> rows =
-        builder.stream(input, records)
-            .process(() -> new RecordReader(spec, reporter), directStores);
+        builder.stream(topics.source(), records)
+            .process(
+                () -> new RereadFilter<byte[], byte[]>(services, topics.source(), DIRECT),
+                directStores)
+            .process(() -> new RecordReader(spec, services.reporter()));
 
     KStream<String, byte[]> direct =
-        rows.process(
-            () -> new FitProcessor(spec, reporter, DIRECT), Named.as(DIRECT), directStores);
+        rows.process(() -> new FitProcessor(services, DIRECT), Named.as(DIRECT), directStores);
     KStream<String, byte[]> regrouped =
         rows.peek((key, batch) -> {}, Named.as(REGROUPED))
             .repartition(
                 Repartitioned.with(Serdes.String(), batches(spec.fitter().settings().model()))
-                    .withName("rows"))
-            .process(() -> new FitProcessor(spec, reporter, REGROUPED), regroupedStores);
+                    .withName(ROWS))
+            .process(
+                () -> new RereadFilter<String, Batch>(services, topics.repartition(), REGROUPED),
+                regroupedStores)
+            .process(() -> new FitProcessor(services, REGROUPED), regroupedStores);
     if (output != null) {
       direct.to(output, Produced.with(Serdes.String(), Serdes.ByteArray()));
       regrouped.to(output, Produced.with(Serdes.String(), Serdes.ByteArray()));

@@ -9,17 +9,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -33,7 +31,9 @@ import org.jspecify.annotations.Nullable;
  * neither share one fit.
  */
 public final class KafkaFit {
-  private static final long PING_SECONDS = 10;
+  /** Longer than a dead process's partitions take to find a new owner. */
+  private static final int TIMEOUTS_TO_STANDSTILL = 4;
+
   private static final Duration LONGEST_CLOSE = Duration.ofSeconds(25);
 
   private final KafkaUrl source;
@@ -42,7 +42,7 @@ public final class KafkaFit {
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private @Nullable String output;
   private Consumer<String> notices = notice -> {};
-  private volatile boolean reachable = true;
+  private volatile @Nullable GroupWatcher watcher;
 
   /** {@code client} holds settings of Kafka Streams and its clients, security included. */
   public KafkaFit(KafkaUrl source, ReadOptions options, Map<String, String> client) {
@@ -95,16 +95,28 @@ public final class KafkaFit {
       String id = settings.getProperty(StreamsConfig.APPLICATION_ID_CONFIG);
       FitSpec spec = new FitSpec(id, fitter, options, Set.copyOf(types), output != null);
       TaskReporter reporter = new TaskReporter(listener, notices);
-      KafkaStreams streams =
-          new KafkaStreams(FitTopology.of(spec, reporter, source.topic(), output), settings);
-      try {
-        start(streams, id);
-        watch(cluster);
-        reporter.stopping = true;
-      } finally {
-        streams.close(
-            CloseOptions.timeout(LONGEST_CLOSE)
-                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+      GroupTopics topics = new GroupTopics(id, source.topic());
+      GroupStart start = GroupStart.settle(cluster, topics);
+      Duration timeout = StreamsSettings.transactionTimeout(settings);
+      GroupProgress progress = new GroupProgress(cluster, topics, new StreamsConfig(settings));
+      try (GroupWatcher watching =
+          new GroupWatcher(
+              source, progress, timeout.multipliedBy(TIMEOUTS_TO_STANDSTILL), notices)) {
+        watcher = watching;
+        watching.start();
+        while (true) {
+          TransactionTimer timer = new TransactionTimer(timeout);
+          runStreams(
+              new TaskServices(spec, topics, reporter, cluster, start, watching, timer), settings);
+          if (ended.isDone()) break;
+          timeout = timer.outgrown.get();
+          StreamsSettings.setTransactionTimeout(settings, timeout);
+          notices.accept(
+              "records take too long to fit for their transactions; going on with transaction.timeout.ms="
+                  + timeout.toMillis());
+        }
+        ended.get();
+        reporter.summarise();
       }
     } catch (KafkaException | ExecutionException e) {
       throw ClusterAdmin.failure(source, e);
@@ -113,16 +125,37 @@ public final class KafkaFit {
     }
   }
 
-  private void start(KafkaStreams streams, String id) {
-    streams.setUncaughtExceptionHandler(this::failed);
-    streams.setStateListener(
-        (now, before) -> {
-          if (now == KafkaStreams.State.RUNNING)
-            notices.accept("fitting its share of " + source + " in the group " + id);
-          if (now == KafkaStreams.State.ERROR)
-            ended.completeExceptionally(new IllegalStateException("Kafka Streams has stopped"));
-        });
-    streams.start();
+  /** Runs until the end, or until the transactions need more time. */
+  private void runStreams(TaskServices services, Properties settings)
+      throws ExecutionException, InterruptedException {
+    KafkaStreams streams = new KafkaStreams(FitTopology.of(services, output), settings);
+    try {
+      streams.setUncaughtExceptionHandler(this::failed);
+      streams.setGlobalStateRestoreListener(services.watcher());
+      streams.setStateListener((now, before) -> entered(now, services));
+      streams.start();
+      CompletableFuture.anyOf(ended, services.timer().outgrown).get();
+      // Its threads must be gone before others take their folder, however slow their records are.
+      while (!ended.isDone() && !close(streams)) {}
+      services.reporter().stopping = ended.isDone();
+    } finally {
+      close(streams);
+    }
+  }
+
+  @SuppressWarnings(
+      "deprecation") // Its successor came with Kafka 4.2, and programs bring older ones.
+  private static boolean close(KafkaStreams streams) {
+    return streams.close(new KafkaStreams.CloseOptions().timeout(LONGEST_CLOSE).leaveGroup(true));
+  }
+
+  private void entered(KafkaStreams.State state, TaskServices services) {
+    services.watcher().setAssigned(state == KafkaStreams.State.RUNNING);
+    if (state == KafkaStreams.State.RUNNING)
+      notices.accept(
+          "fitting its share of " + source + " in the group " + services.topics().group());
+    if (state == KafkaStreams.State.ERROR)
+      ended.completeExceptionally(new IllegalStateException("Kafka Streams has stopped"));
   }
 
   /** An outage is waited out, however long. Anything else would fail again in a new thread. */
@@ -134,26 +167,12 @@ public final class KafkaFit {
     return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
   }
 
-  /** Waits for the end. The clients ride out an outage without a word, so it asks now and then. */
-  private void watch(ClusterAdmin cluster) throws ExecutionException, InterruptedException {
-    while (true) {
-      try {
-        ended.get(PING_SECONDS, TimeUnit.SECONDS);
-        return;
-      } catch (TimeoutException stillRunning) {
-        var unused =
-            cluster.ping().whenComplete((answer, failure) -> noteReachable(failure == null));
-      }
-    }
-  }
-
-  private void noteReachable(boolean now) {
-    if (now == reachable || ended.isDone()) return;
-    reachable = now;
-    notices.accept(
-        "Kafka at "
-            + source.bootstrap()
-            + (now ? " answers again" : " does not answer; waiting for it"));
+  /**
+   * Why the fit learns nothing at present: Kafka does not answer, or records wait and none is
+   * committed. Any thread may ask.
+   */
+  public Optional<String> outage() {
+    return Optional.ofNullable(watcher).flatMap(GroupWatcher::trouble);
   }
 
   /** Makes {@link #run} commit, hand its partitions over and return. Any thread may call it. */

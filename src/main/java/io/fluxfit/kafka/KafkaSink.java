@@ -57,6 +57,11 @@ public final class KafkaSink implements AutoCloseable {
             });
   }
 
+  /** How many events could not be published. */
+  public long dropped() {
+    return lost.get();
+  }
+
   /** Waits some seconds for the rest to be written. */
   @Override
   public void close() {

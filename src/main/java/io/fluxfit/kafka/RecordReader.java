@@ -1,7 +1,5 @@
 package io.fluxfit.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fluxfit.Engine;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
@@ -12,12 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
-import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each record into batches of one key each. What cannot be read is a skipped row. */
-@SuppressWarnings("NullAway.Init") // Streams calls init first.
 final class RecordReader extends ContextualProcessor<byte[], byte[], String, Batch> {
   /** Rows can take more room than their text, and a batch must fit into a record of its own. */
   private static final int MOST_VALUES = 16_000;
@@ -30,7 +26,6 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
   private final int[] needed;
 
   private final MessageReader decoder;
-  private TaskStores stores;
 
   RecordReader(FitSpec spec, TaskReporter reporter) {
     this.spec = spec;
@@ -42,15 +37,7 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
   }
 
   @Override
-  public void init(ProcessorContext<String, Batch> context) {
-    super.init(context);
-    // Even a task that only passes rows on must refuse to read them for another formula.
-    stores = new TaskStores(context::getStateStore, FitTopology.DIRECT, spec);
-  }
-
-  @Override
   public void process(Record<byte[], byte[]> record) {
-    stores.claim();
     Batch rows = decode(record);
     if (reporter.wantsProblem()) nameProblems(rows);
     if (rows.size() == 1 && !isOverlong(rows.key(0))) {
@@ -78,16 +65,27 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
   }
 
   private Batch decode(Record<byte[], byte[]> record) {
-    Batch rows = new Batch(columns.size(), 1);
+    String key = null;
     byte[] keyBytes = spec.options().key() == null ? record.key() : null;
-    String key = keyBytes == null || keyBytes.length == 0 ? null : new String(keyBytes, UTF_8);
+    if (keyBytes != null && keyBytes.length > 0) {
+      key = RecordEncoding.key(keyBytes);
+      if (key == null) return skipped(Skip.MALFORMED, RecordEncoding.keyProblem(keyBytes), "");
+      if (key.charAt(0) == 0) reporter.once(RecordEncoding.keyProblem(keyBytes));
+    }
+    if (record.value() == null) return skipped(Skip.MISSING, "the record has no value", key);
+    byte[] value = RecordEncoding.unframed(record.value());
+    Batch rows = new Batch(columns.size(), 1);
     decoder.setDefaultTime(record.timestamp() / 1e3);
-    if (key != null && key.indexOf('\ufffd') >= 0)
-      decoder.skip(Skip.MALFORMED, "the record's key is not UTF-8 text", "", rows);
-    else if (record.value() == null)
-      decoder.skip(Skip.MISSING, "the record has no value", key, rows);
-    else decoder.decode(record.value(), key, null, rows);
-    return rows;
+    decoder.decode(value, key, null, rows);
+    for (int row = 0; row < rows.size(); row++) if (problem(rows, row) == null) return rows;
+    String encoding = RecordEncoding.valueProblem(value);
+    return encoding == null ? rows : skipped(Skip.MALFORMED, encoding, key);
+  }
+
+  private Batch skipped(Skip reason, String detail, @Nullable String key) {
+    Batch row = new Batch(columns.size(), 1);
+    decoder.skip(reason, detail, key, row);
+    return row;
   }
 
   private void forward(Record<byte[], byte[]> record, Batch rows) {

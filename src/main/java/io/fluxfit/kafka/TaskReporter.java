@@ -1,9 +1,12 @@
 package io.fluxfit.kafka;
 
 import io.fluxfit.fit.Event;
+import io.fluxfit.fit.Skip;
+import io.fluxfit.write.LossNotices;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** The way from the tasks of one process, on their several threads, to whoever runs it. */
@@ -13,6 +16,8 @@ final class TaskReporter {
   private final Consumer<Event> listener;
   private final Consumer<String> notices;
   private final AtomicInteger problems = new AtomicInteger();
+  private final LossNotices losses;
+  private final AtomicLong missed = new AtomicLong();
   private final Set<String> said = ConcurrentHashMap.newKeySet();
 
   /** Whether tasks close because the process stops, and not because they move. */
@@ -21,6 +26,7 @@ final class TaskReporter {
   TaskReporter(Consumer<Event> listener, Consumer<String> notices) {
     this.listener = listener;
     this.notices = notices;
+    losses = new LossNotices(notices);
   }
 
   synchronized void event(Event event) {
@@ -34,6 +40,20 @@ final class TaskReporter {
 
   void problem(String description) {
     if (problems.getAndIncrement() < MOST_PROBLEMS) notices.accept(description);
+  }
+
+  /** Takes a task's reasons for skipping, and the change in its missed sequence numbers. */
+  void lost(Set<Skip> reasons, long moreMissed) {
+    losses.update(reasons, missed.addAndGet(moreMissed));
+  }
+
+  /** A task that moves takes its count along. */
+  void closed(long itsMissed) {
+    if (!stopping) missed.addAndGet(-itsMissed);
+  }
+
+  void summarise() {
+    losses.summarise(Set.of(), missed.get());
   }
 
   void once(String notice) {

@@ -40,14 +40,27 @@ final class TaskState {
   /** How much of the journal goes at once: little enough for its snapshots to fit a transaction. */
   private static final long TRIM = 256 << 10;
 
+  /** A key whose journaled rows took longer than this to learn gets a snapshot at once. */
+  private static final long LONGEST_REPLAY_NANOS = 1_000_000_000;
+
   private final RecoverableEngine engine;
   private final BatchCodec codec;
   private final TaskStores stores;
   private final ChunkedSnapshots snapshots;
   private final OpenPage page;
 
-  /** For each key whose snapshot is behind, the first page that it needs; oldest first. */
-  private final Map<String, Long> behind = new LinkedHashMap<>();
+  /** The part of the journal that one key needs. */
+  private static final class Arrears {
+    final long firstPage;
+    long nanos;
+
+    Arrears(long firstPage) {
+      this.firstPage = firstPage;
+    }
+  }
+
+  /** The keys whose snapshots are behind, oldest first. */
+  private final Map<String, Arrears> behind = new LinkedHashMap<>();
 
   private record ClosedPage(long number, int size) {}
 
@@ -92,30 +105,39 @@ final class TaskState {
           };
       String name = rows == null ? new String(entry, UTF_8) : nameOf(rows);
       if (number < nextPages.getOrDefault(name, 0L)) continue;
-      behind.putIfAbsent(name, number);
+      behind.computeIfAbsent(name, absent -> new Arrears(number));
       if (rows == null) engine.remove(name);
       else engine.replay(rows);
     }
   }
 
-  /** Notes rows of one key, once the engine has learned them. */
-  void learned(Batch rows) {
-    write(nameOf(rows), ROWS, codec.write(rows));
+  /** Notes rows of one key, once the engine has learned them in so much time. */
+  void learned(Batch rows, long nanos) {
+    String name = nameOf(rows);
+    Arrears arrears = behind.computeIfAbsent(name, absent -> new Arrears(page.number()));
+    arrears.nanos += nanos;
+    write(ROWS, codec.write(rows));
+    if (arrears.nanos < LONGEST_REPLAY_NANOS) return;
+    turnPage();
+    snapshot(name);
+    behind.remove(name);
+    page.add(TOTALS, engine.saveTotals());
   }
 
-  /** Notes a key that the engine has let go. */
+  /** Notes a key that the engine has let go. Only the journal remembers it, until that moves on. */
   void expired(String key) {
-    write(key, EXPIRY, key.getBytes(UTF_8));
+    snapshots.remove(key);
+    behind.remove(key);
+    write(EXPIRY, key.getBytes(UTF_8));
   }
 
-  private void write(String name, byte kind, byte[] entry) {
+  private void write(byte kind, byte[] entry) {
     stores.claim();
-    behind.putIfAbsent(name, page.number());
     page.add(kind, entry);
     if (page.isFull()) turnPage();
   }
 
-  /** Snapshots are taken only here, so that each includes whole pages. */
+  /** Snapshots are taken only at a turn, so that each includes whole pages. */
   private void turnPage() {
     byte[] full = page.bytes();
     stores.put(key(page.number()), full);
@@ -133,16 +155,20 @@ final class TaskState {
   }
 
   private void drop(ClosedPage oldest) {
-    for (Iterator<Map.Entry<String, Long>> keys = behind.entrySet().iterator(); keys.hasNext(); ) {
-      Map.Entry<String, Long> next = keys.next();
-      if (next.getValue() > oldest.number()) break;
-      String name = next.getKey();
-      if (engine.has(name)) snapshots.save(name, engine.save(name), page.number());
-      else snapshots.remove(name);
+    for (Iterator<Map.Entry<String, Arrears>> keys = behind.entrySet().iterator();
+        keys.hasNext(); ) {
+      Map.Entry<String, Arrears> next = keys.next();
+      if (next.getValue().firstPage > oldest.number()) break;
+      snapshot(next.getKey());
       keys.remove();
     }
     stores.put(key(oldest.number()), null);
     closedBytes -= oldest.size();
+  }
+
+  private void snapshot(String name) {
+    if (engine.has(name)) snapshots.save(name, engine.save(name), page.number());
+    else snapshots.remove(name);
   }
 
   private static Bytes key(long page) {

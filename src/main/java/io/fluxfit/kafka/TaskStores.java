@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
@@ -41,11 +42,18 @@ final class TaskStores {
    */
   private static final String CACHED = "-page";
 
+  /** It changes with every record, so it is cached too. The page's own keys have one byte. */
+  private static final Bytes POSITION = Bytes.wrap("position".getBytes(UTF_8));
+
   record EntryKey(long number, String name) {}
+
+  /** The offset of the next record. A topic that is deleted and made again gets another id. */
+  record Position(Uuid topicId, long offset) {}
 
   private final KeyValueStore<Bytes, byte[]> store;
   private final KeyValueStore<Bytes, byte[]> cached;
   private final Identity identity;
+  private final boolean empty;
   private boolean claimed;
 
   /**
@@ -59,7 +67,8 @@ final class TaskStores {
     identity = spec.identity();
     Map<String, String> saved = new LinkedHashMap<>();
     read(IDENTITY, (place, value) -> saved.put(place.name(), new String(value, UTF_8)));
-    if (saved.isEmpty()) return;
+    empty = saved.isEmpty();
+    if (empty) return;
     int format = StateCodec.readable(Integer.parseInt(saved.getOrDefault(FORMAT_NAME, "0")));
     claimed = format == StateCodec.FORMAT;
     String difference = identity.differenceFrom(saved);
@@ -74,6 +83,10 @@ final class TaskStores {
   static String[] declare(StreamsBuilder builder, String name) {
     builder.addStateStore(inMemory(name));
     builder.addStateStore(inMemory(name + CACHED).withCachingEnabled());
+    return names(name);
+  }
+
+  static String[] names(String name) {
     return new String[] {name, name + CACHED};
   }
 
@@ -106,6 +119,28 @@ final class TaskStores {
   /** Null removes the value. */
   void put(Bytes key, byte @Nullable [] value) {
     store.put(key, value);
+  }
+
+  /** Whether they had never seen a record when they were opened. */
+  boolean isEmpty() {
+    return empty;
+  }
+
+  @Nullable Position position() {
+    byte[] value = cached.get(POSITION);
+    if (value == null) return null;
+    ByteBuffer saved = ByteBuffer.wrap(value);
+    return new Position(new Uuid(saved.getLong(), saved.getLong()), saved.getLong());
+  }
+
+  void save(Position position) {
+    cached.put(
+        POSITION,
+        ByteBuffer.allocate(3 * Long.BYTES)
+            .putLong(position.topicId().getMostSignificantBits())
+            .putLong(position.topicId().getLeastSignificantBits())
+            .putLong(position.offset())
+            .array());
   }
 
   OpenPage openPage(long number) {

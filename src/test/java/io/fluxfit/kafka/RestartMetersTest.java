@@ -115,7 +115,7 @@ class RestartMetersTest {
         new TaskState(KeyedEngine.of(engine), new TaskStores(this::changelog, "test", assignment));
     for (Batch row : rows) {
       learn(engine, row);
-      state.learned(row);
+      state.learned(row, 0);
     }
   }
 

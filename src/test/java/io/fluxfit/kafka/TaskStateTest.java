@@ -75,7 +75,7 @@ class TaskStateTest {
         // Only the state matters.
       }
     }
-    state.learned(row);
+    state.learned(row, random.nextInt(5_000) == 0 ? 2_000_000_000 : 0);
   }
 
   private void assertSameAfterMoving() {
@@ -113,6 +113,39 @@ class TaskStateTest {
   }
 
   @Test
+  void keysThatComeAndExpireLeaveNothingBehind() {
+    begin(LINE);
+    for (int key = 0; key < 60_000; key++) {
+      learn("sensor " + key);
+      if (key % 1_000 == 0) learn("steady");
+      if (key < 50) continue;
+      String idle = "sensor " + (key - 50);
+      unbroken.remove(idle);
+      engine.remove(idle);
+      state.expired(idle);
+    }
+    assertThat(sizes().stream().mapToInt(size -> size).sum()).isLessThan(2_500_000);
+    assertSameAfterMoving();
+  }
+
+  @Test
+  void aKeyThatWasSlowToLearnGetsASnapshotWhichGoesWhenItExpires() {
+    begin(LINE);
+    Batch row = Batch.of(new double[] {1}, new double[] {2});
+    row.setKey(0, "slow");
+    Table.feed(engine, row);
+    state.learned(row, 5_000_000_000L);
+    Bytes snapshot = TaskStores.key(TaskStores.SNAPSHOTS, 0, "slow");
+    assertThat(store.get(snapshot)).isNotNull();
+    engine.remove("slow");
+    state.expired("slow");
+    assertThat(store.get(snapshot)).isNull();
+    move();
+    assertThat(engine.keys()).isEmpty();
+    assertThat(engine.totals().observations()).isOne();
+  }
+
+  @Test
   void aFitThatKeepsRowsOutgrowsNoRecord() {
     begin(Fitter.of("y = a*x + b", "x").window(100_000).build());
     for (int row = 0; row < 150_000; row++) learn(null);
@@ -138,7 +171,7 @@ class TaskStateTest {
         engine.results(null).get(0).parameters(), 1e-12, 1.964797566720887, 0.28593751004210405);
     Batch more = Plane.numbered(List.of("v", "u", "y"), 0, 30);
     Table.feed(engine, more);
-    state.learned(more);
+    state.learned(more, 0);
     Result expected = engine.results(null).get(0);
     assertThat(expected.history().skipped()).isEqualTo(Map.of(Skip.REPEATED, 20L));
 

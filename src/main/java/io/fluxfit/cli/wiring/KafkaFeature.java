@@ -55,6 +55,7 @@ public final class KafkaFeature extends PublishingFeature {
       KafkaSink sink = new KafkaSink(KafkaUrl.parse(publish), clientSettings(), job::say);
       job.onEnd(sink);
       publisher = new EventPublisher(job, sink::send);
+      dropped = sink::dropped;
     } else {
       options.refuse("needs a kafka:// address", "--kafka-config");
     }
@@ -82,6 +83,7 @@ public final class KafkaFeature extends PublishingFeature {
     KafkaFit fit =
         new KafkaFit(KafkaUrl.parse(options.source()), job.readOptions(), clientSettings());
     if (options.publish() != null) fit.publishTo(KafkaUrl.parse(options.publish()));
+    job.watchOutage(fit::outage);
     return new KafkaSource(
         fit.notices(job::say), job.formula().bindWithoutHeader(job.readOptions().params()));
   }

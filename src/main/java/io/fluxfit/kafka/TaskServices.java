@@ -1,0 +1,11 @@
+package io.fluxfit.kafka;
+
+/** What the tasks of one process share. */
+record TaskServices(
+    FitSpec spec,
+    GroupTopics topics,
+    TaskReporter reporter,
+    ClusterAdmin cluster,
+    GroupStart start,
+    GroupWatcher watcher,
+    TransactionTimer timer) {}
