@@ -1,5 +1,6 @@
 package io.fluxfit.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,17 +9,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fluxfit.testing.Fluxfit;
 import io.fluxfit.testing.Line;
 import io.fluxfit.testing.Programs;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -115,6 +120,39 @@ class StateTest {
     assertThat(n(Line.csv(1900, 2100))).isEqualTo(2100);
     String cut = timed(100, 300);
     assertThat(n(cut.substring(0, cut.lastIndexOf(',') + 2))).isEqualTo(2100);
+  }
+
+  @Test
+  void aFormulaOfEveryColumnTakesThemInAnyOrder() throws IOException {
+    StringBuilder first = new StringBuilder("x,z,y\n");
+    StringBuilder second = new StringBuilder("y,z,x\n");
+    for (int row = 0; row < 100; row++) {
+      double y = Line.y(row) + 100 * (row % 7);
+      if (row < 60) first.append(Line.x(row) + "," + row % 7 + "," + y + "\n");
+      second.append(y + "," + row % 7 + "," + Line.x(row) + "\n");
+    }
+    String[] fit = {"fit", "y ~ .", folder + "/next.csv", "-o", "json", "--state", folder + "/s"};
+    write("next.csv", first.toString());
+    Fluxfit.run(fit);
+    write("next.csv", second.toString());
+    JsonNode result = Fluxfit.run(fit).result();
+    assertThat(result.get("n").asInt()).isEqualTo(100);
+    assertThat(result.at("/params/z").asDouble()).isBetween(99.0, 101.0);
+  }
+
+  @Test
+  void aRunThatIsBrokenOffInAnOverlapGoesOnWhereItWas() throws IOException {
+    n(timed(0, 1000));
+    Path next = write("broken.csv.gz", "");
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(zipped)) {
+      out.write(timed(100, 30_000).getBytes(UTF_8));
+    }
+    Files.write(next, Arrays.copyOf(zipped.toByteArray(), zipped.size() / 2));
+    assertThat(resume(next).status()).isEqualTo(2);
+    assertThat(n(timed(0, 10))).isBetween(5_000L, 25_000L);
+    Files.write(next, zipped.toByteArray());
+    Line.assertFits(resume(next).result(), 0, 30_000);
   }
 
   @Test

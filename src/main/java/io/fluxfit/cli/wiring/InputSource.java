@@ -13,6 +13,7 @@ import io.fluxfit.read.spi.ReadRequest;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /** A file, a followed file or standard input. */
@@ -21,6 +22,8 @@ public final class InputSource implements FitSource {
   private static final int WRITE_BUFFER = 1024;
 
   private final BatchReader input;
+  private final ReadRequest request;
+  private final @Nullable StateFeature state;
   private final boolean isFile;
 
   InputSource(FitJob job) {
@@ -38,14 +41,28 @@ public final class InputSource implements FitSource {
       if (options.follow())
         throw new IllegalArgumentException("--follow needs a file; a pipe is followed anyway");
       source = ByteSource.stream(job.process().console().input());
-    } else if (options.follow()) {
-      source = ByteSource.followed(Path.of(name));
     } else {
-      source = ByteSource.file(Path.of(name));
+      source = file(options);
     }
     isFile = source.isFile();
-    input = new BatchReader(source, ReadRequest.toFit(job.formula(), reading));
-    job.onEnd(input);
+    state = options.mixins(StateFeature.class).stream().findAny().orElse(null);
+    ReadRequest asWritten = ReadRequest.toFit(job.formula(), reading);
+    BatchReader opened = open(job, source, asWritten);
+    Model stored = state != null && isFile ? state.inStoredOrder(job, opened.model()) : null;
+    if (stored != null) opened.close();
+    request = stored == null ? asWritten : ReadRequest.toFit(stored, reading);
+    input = stored == null ? opened : open(job, file(options), request);
+  }
+
+  private static ByteSource file(FitOptions options) {
+    Path path = Path.of(options.source());
+    return options.follow() ? ByteSource.followed(path) : ByteSource.file(path);
+  }
+
+  private static BatchReader open(FitJob job, ByteSource source, ReadRequest request) {
+    BatchReader reader = new BatchReader(source, request);
+    job.onEnd(reader);
+    return reader;
   }
 
   public static boolean isUrl(String source) {
@@ -60,9 +77,10 @@ public final class InputSource implements FitSource {
   @Override
   public Flux<Event> events(FitJob job) {
     input.notes().forEach(job::say);
-    UnaryOperator<Flux<Batch>> withoutRepeats = batches -> batches;
-    for (StateFeature state : job.options().mixins(StateFeature.class))
-      withoutRepeats = state.withoutRepeats(job, isFile ? new Rereading(job) : null);
+    UnaryOperator<Flux<Batch>> withoutRepeats =
+        state == null
+            ? batches -> batches
+            : state.withoutRepeats(job, isFile ? new Rereading(job) : null);
     Session session = job.session();
     boolean needsTime = job.fitter().settings().needsTime();
     Map<String, String> marks = job.marks();
@@ -79,8 +97,7 @@ public final class InputSource implements FitSource {
     @Override
     public Flux<Batch> reread(Map<String, String> marks) {
       ByteSource file = ByteSource.file(Path.of(job.options().source()));
-      return new BatchReader(file, ReadRequest.toFit(job.formula(), job.readOptions()))
-          .batches(job.fitter().settings().needsTime(), marks);
+      return new BatchReader(file, request).batches(job.fitter().settings().needsTime(), marks);
     }
 
     @Override

@@ -8,7 +8,9 @@ import io.fluxfit.overlap.RepeatFilter;
 import io.fluxfit.read.ColumnRoles;
 import io.fluxfit.store.DiskStore;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -32,6 +34,16 @@ public final class StateFeature implements Feature {
     job.process().onExit(store);
     job.resumeFrom(store.marks());
     return store;
+  }
+
+  /** The model as the store has it, if {@code ~ .} took the same columns in another order. */
+  @Nullable Model inStoredOrder(FitJob job, Model model) {
+    if (directory == null || !model.formula().takesEveryColumn()) return null;
+    String saved = store(job, directory).texts(Store.Shelf.SETTINGS).getOrDefault("columns", "");
+    List<String> columns = List.of(saved.split(",", -1));
+    boolean reordered =
+        !columns.equals(model.columns()) && Set.copyOf(columns).equals(Set.copyOf(model.columns()));
+    return reordered ? model.formula().bind(columns, job.readOptions().params(), List.of()) : null;
   }
 
   /**
