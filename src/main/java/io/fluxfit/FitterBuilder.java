@@ -1,5 +1,6 @@
 package io.fluxfit;
 
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Range;
@@ -125,6 +126,19 @@ public final class FitterBuilder {
   /** What is minimised; {@link Loss#MSE} if not set. */
   public FitterBuilder loss(Loss value) {
     return with(Setting.LOSS, value);
+  }
+
+  /** How standard errors and intervals are found; {@link Errors#AUTO} if not set. */
+  public FitterBuilder errors(Errors value) {
+    return with(Setting.ERRORS, value);
+  }
+
+  /**
+   * Whether each row's weight is 1/sigma² for the known standard deviation of its reading. Errors
+   * then rest on those, not on the residuals, and results have a chi-squared.
+   */
+  public FitterBuilder absoluteWeights(boolean absolute) {
+    return with(Setting.ABSOLUTE_WEIGHTS, absolute);
   }
 
   /**

@@ -181,7 +181,13 @@ class FitterTest {
     assertThat(result.n()).isEqualTo(5);
     Uncertainty known = result.uncertainty();
     Covariance rebuilt =
-        Covariance.of(result.model(), known.factor(), known.variance(), known.degreesOfFreedom());
+        Covariance.of(
+            result.model(),
+            result.errors(),
+            known.factor(),
+            known.variance(),
+            known.degreesOfFreedom(),
+            known.varianceDegreesOfFreedom());
     assertThat(new FittedCurve(result.model(), result.parameters(), rebuilt).predict(6).high())
         .isCloseTo(predictions.get(2).high(), within(1e-10));
   }

@@ -8,7 +8,7 @@ public enum Errors {
   AUTO,
   /** The textbook's, from RSS/(n-p). They assume independent rows with even noise. */
   CLASSICAL,
-  /** From leaving out blocks of rows in turn. They allow for dependent rows and uneven noise. */
+  /** From how far blocks of rows disagree. They allow for dependent rows and uneven noise. */
   ROBUST;
 
   @Override

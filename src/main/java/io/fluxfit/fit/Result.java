@@ -67,7 +67,7 @@ public non-sealed interface Result extends Event {
   Map<String, Range> intervals();
 
   /** Which errors these are. The covariance and every interval follow it. */
-  Uncertainty.Kind errors();
+  Uncertainty.Basis errors();
 
   /** The sum of the squared residuals, each over its known sigma; NaN without such. */
   double chi2();

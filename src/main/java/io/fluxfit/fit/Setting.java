@@ -33,6 +33,12 @@ public final class Setting<T> {
           .help(Losses.usages() + ". Default: mse.")
           .byDefault(Loss.MSE)
           .identifying(Loss::toString);
+  public static final Setting<Errors> ERRORS =
+      of("errors", Errors.class, "KIND")
+          .help(
+              "classical assumes independent rows and even noise; robust does not."
+                  + " Default: auto, which is classical unless the residuals refute it.")
+          .byDefault(Errors.AUTO);
   public static final Setting<Double> L1 =
       penalty("l1").help("Add W times the sum of the parameters' sizes, except the intercept's.");
   public static final Setting<Double> L2 = penalty("l2").help("The same with their squares.");
@@ -93,6 +99,12 @@ public final class Setting<T> {
       Setting.<Map<String, Range>>unlabelled("bounds").byDefault(Map.of());
   public static final Setting<Boolean> RESET_ON_CHANGE =
       Setting.<Boolean>unlabelled("on-change").byDefault(false);
+
+  /** Whether each row's weight is one over the known variance of its reading. */
+  public static final Setting<Boolean> ABSOLUTE_WEIGHTS =
+      Setting.<Boolean>unlabelled("sigma")
+          .byDefault(false)
+          .identifying(absolute -> absolute ? "given" : "none");
 
   private final String name;
   private final Class<?> type;

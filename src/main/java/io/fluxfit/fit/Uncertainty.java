@@ -11,10 +11,10 @@ import java.util.Locale;
  */
 public interface Uncertainty {
   /** What errors rest on. */
-  enum Kind {
+  enum Basis {
     /** The scatter of the residuals, taken to be independent and even. */
     CLASSICAL,
-    /** How the fit changes as blocks of consecutive rows are left out. */
+    /** How far blocks of consecutive rows disagree. */
     ROBUST,
     /** The standard deviations that came with the rows. */
     KNOWN;
@@ -31,8 +31,15 @@ public interface Uncertainty {
   /** The variance of a reading of the mean weight. */
   double variance();
 
-  /** The effective number of rows less the number of free parameters. */
+  /**
+   * Those of Student's t for a parameter's interval. For classical errors they are the effective
+   * number of rows less the number of free parameters; known ones have infinitely many. Robust ones
+   * differ by parameter, and these are the fewest.
+   */
   double degreesOfFreedom();
+
+  /** Those of {@link #variance}; 0 where that is not a reading's, as under a quantile loss. */
+  double varianceDegreesOfFreedom();
 
   /** The matrix F, with one column for each parameter. */
   double[][] factor();

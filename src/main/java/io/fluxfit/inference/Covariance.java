@@ -11,37 +11,48 @@ import org.jspecify.annotations.Nullable;
 /** The covariance of the parameters, held as a QR factor and a variance. */
 public final class Covariance implements Uncertainty {
   private final int[] order;
+  private final Basis basis;
   final QrFactor triangle;
   private final double variance;
-  private final double degreesOfFreedom;
+  private final DegreesOfFreedom freedom;
 
   /** By parameter: those whose error has no meaning. */
   private final boolean[] unknown;
 
   Covariance(
       Layout layout,
+      Basis basis,
       QrFactor triangle,
       double variance,
-      double degreesOfFreedom,
+      DegreesOfFreedom freedom,
       boolean[] unknown) {
     this.order = layout.order;
     this.triangle = triangle;
     this.variance = variance;
-    this.degreesOfFreedom = degreesOfFreedom;
+    this.freedom = freedom;
+    this.basis = basis;
     this.unknown = unknown;
   }
 
   /** For a fit that has no standard errors. */
   static Covariance none(Layout layout) {
     return new Covariance(
-        layout, new QrFactor(0), Double.NaN, Double.NaN, new boolean[layout.order.length]);
+        layout,
+        Basis.CLASSICAL,
+        new QrFactor(0),
+        Double.NaN,
+        new DegreesOfFreedom(Double.NaN, Double.NaN),
+        new boolean[layout.order.length]);
   }
 
-  /**
-   * Rebuilds one from its saved {@link #factor}, {@link #variance} and {@link #degreesOfFreedom}.
-   */
+  /** Rebuilds one from what was saved of it. */
   public static Covariance of(
-      Model model, double[][] factor, double variance, double degreesOfFreedom) {
+      Model model,
+      Basis basis,
+      double[][] factor,
+      double variance,
+      double degreesOfFreedom,
+      double varianceDegreesOfFreedom) {
     Layout layout = new Layout(model, false);
     if (factor.length == 0 || Double.isNaN(variance)) return none(layout);
     int count = layout.order.length;
@@ -53,11 +64,17 @@ public final class Covariance implements Uncertainty {
       for (int j = 0; j < count; j++) ordered[j] = row[layout.order[j]];
       triangle.add(ordered, 1, 0);
     }
-    return new Covariance(layout, triangle, variance, degreesOfFreedom, new boolean[count]);
+    return new Covariance(
+        layout,
+        basis,
+        triangle,
+        variance,
+        new DegreesOfFreedom(degreesOfFreedom, varianceDegreesOfFreedom),
+        new boolean[count]);
   }
 
-  Kind kind() {
-    return Kind.CLASSICAL;
+  Basis basis() {
+    return basis;
   }
 
   @Override
@@ -72,7 +89,28 @@ public final class Covariance implements Uncertainty {
 
   @Override
   public double degreesOfFreedom() {
-    return degreesOfFreedom;
+    return freedom.fewest();
+  }
+
+  @Override
+  public double varianceDegreesOfFreedom() {
+    return freedom.ofVariance();
+  }
+
+  /**
+   * Half the 95% interval of a new reading, from its own variance and the curve's, in variances.
+   */
+  double margin(double reading, double curve) {
+    return StudentT.NINETY_FIVE_PERCENT.quantile(freedom.ofSum(reading, curve))
+        * Math.sqrt(variance * (reading + curve));
+  }
+
+  /** By parameter, how many standard errors its 95% interval reaches to each side. */
+  double[] quantiles() {
+    double[] quantiles = new double[order.length];
+    for (int j = 0; j < order.length; j++)
+      quantiles[order[j]] = StudentT.NINETY_FIVE_PERCENT.quantile(freedom.of(j));
+    return quantiles;
   }
 
   @Override
@@ -143,7 +181,8 @@ public final class Covariance implements Uncertainty {
   public boolean equals(@Nullable Object other) {
     return other instanceof Covariance that
         && Double.compare(variance, that.variance) == 0
-        && Double.compare(degreesOfFreedom, that.degreesOfFreedom) == 0
+        && freedom.equals(that.freedom)
+        && basis == that.basis
         && Arrays.equals(unknown, that.unknown)
         && Arrays.deepEquals(factor(), that.factor());
   }

@@ -44,19 +44,20 @@ record FitResult(
     implements Result {
   @Override
   public Map<String, Range> intervals() {
-    double quantile = StudentT.NINETY_FIVE_PERCENT.quantile(uncertainty.degreesOfFreedom());
+    double[] quantiles = uncertainty.quantiles();
     Map<String, Range> intervals = new LinkedHashMap<>();
     parameters.forEach(
         (name, value) -> {
-          double margin = quantile * standardErrors.getOrDefault(name, Double.NaN);
+          double margin =
+              quantiles[intervals.size()] * standardErrors.getOrDefault(name, Double.NaN);
           intervals.put(name, new Range(value - margin, value + margin));
         });
     return Collections.unmodifiableMap(intervals);
   }
 
   @Override
-  public Uncertainty.Kind errors() {
-    return uncertainty.kind();
+  public Uncertainty.Basis errors() {
+    return uncertainty.basis();
   }
 
   @Override

@@ -5,8 +5,8 @@ import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Uncertainty;
 import io.fluxfit.fit.Warning;
+import io.fluxfit.learn.Digits;
 import io.fluxfit.learn.Learner;
-import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Summary;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The errors and the goodness of fit of a learner as it stands. NaN where unknown. */
 final class FitStatistics {
   Covariance uncertainty;
+  ErrorChoice choice = ErrorChoice.CLASSICAL;
   double effectiveCount;
   double meanWeight = 1;
   double rmse = Double.NaN;
@@ -43,6 +44,11 @@ final class FitStatistics {
   private final Workspace workspace;
 
   FitStatistics(Learner learner) {
+    this(learner, null);
+  }
+
+  /** With a recent choice of errors in place of a new one, if there is one. */
+  FitStatistics(Learner learner, @Nullable ErrorChoice chosen) {
     this.learner = learner;
     problem = learner.problem;
     workspace = learner.workspace;
@@ -53,27 +59,41 @@ final class FitStatistics {
     if (memory != null
         && memory.isAnchored()
         && memory.count() > 0
-        && workspace.quadratic(memory).isFinite()) compute(memory);
+        && workspace.quadratic(memory).isFinite()) compute(memory, chosen);
   }
 
   /** The interval for a new reading of this weight, where NaN stands for the usual one. */
   static Calibration.Estimate estimate(Learner learner, Predictor.Evaluation point, double weight) {
-    FitStatistics statistics = new FitStatistics(learner);
-    return point.estimate(
-        statistics.uncertainty, Double.isNaN(weight) ? 1 : weight / statistics.meanWeight);
+    return new FitStatistics(learner).estimate(point, weight);
+  }
+
+  Calibration.Estimate estimate(Predictor.Evaluation point, double weight) {
+    return point.estimate(uncertainty, Double.isNaN(weight) ? 1 : weight / meanWeight);
   }
 
   /** What to distrust in the errors. */
   List<Warning> warnings() {
-    return List.of();
+    List<Warning> warnings = new ArrayList<>(0);
+    if (choice.warning() != null) warnings.add(choice.warning());
+    if (uncertainty.basis() == Uncertainty.Basis.KNOWN
+        && IndependenceTests.exceeds(chiSquared / chiSquaredFreedom, chiSquaredFreedom, 1)) {
+      warnings.add(
+          new Warning(
+              Warning.Code.SIGMA_MISMATCH,
+              "the readings scatter "
+                  + Digits.rough(Math.sqrt(chiSquared / chiSquaredFreedom))
+                  + " times as far as their sigmas say, so the errors are too small:"
+                  + " the sigmas are, or the formula misses part of the shape"));
+    }
+    return warnings;
   }
 
   /** Whether there are errors that hold only for independent rows. */
   boolean assumesIndependence() {
-    return uncertainty.isKnown() && uncertainty.kind() != Uncertainty.Kind.ROBUST;
+    return uncertainty.isKnown() && uncertainty.basis() != Uncertainty.Basis.ROBUST;
   }
 
-  private void compute(Memory memory) {
+  private void compute(Memory memory, @Nullable ErrorChoice chosen) {
     Summary summary = memory.summary();
     double[] parameters = learner.parameters;
     effectiveCount = summary.effectiveCount();
@@ -85,7 +105,8 @@ final class FitStatistics {
     int extreme = workspace.quadratic(memory).outOfRange(parameters);
     if (extreme >= 0) outOfRange = problem.model.parameters().get(extreme);
     noiseless = !problem.loss.isSquared() && isNoiseless(memory, summary);
-    QuadraticSolver solver = workspace.minimise(memory, parameters.clone());
+    double[] minimum = parameters.clone();
+    QuadraticSolver solver = workspace.minimise(memory, minimum);
     boolean[] unknown = solver.undetermined();
     int free = 0;
     for (int j = 0; j < parameters.length; j++) {
@@ -98,33 +119,18 @@ final class FitStatistics {
       }
       if (!solver.pinned[j] && !solver.held[j]) free++;
     }
-    double freedom = effectiveCount - free;
-    boolean meaningful = !workspace.constraints.penalised && !problem.loss.hasCorner();
-    if (!meaningful
-        || noiseless
-        || !(freedom > 0)
-        || memory.isWarmingUp()
-        || learner.status() == Status.DIVERGED) return;
-    double variance =
-        (problem.loss.isSquared() ? squares : robustSquares(summary))
-            / summary.mass()
-            * effectiveCount
-            / freedom;
     meanWeight = summary.meanWeight();
-    variance /= meanWeight;
-    QrFactor information = solver.reduced().copy();
-    // Rows that have faded count for less than their weights say, and a robust loss weighs them
-    // down.
-    information.fade(
-        summary.mass()
-            / summary.massSquares()
-            / meanWeight
-            * (problem.loss.isSquared()
-                ? 1
-                : summary.mass()
-                    / (summary.sums().weight() * workspace.quadratic(memory).softening())));
-    if (Double.isFinite(variance))
-      uncertainty = new Covariance(problem.layout, information, variance, freedom, unknown);
+    if (problem.absoluteWeights) {
+      chiSquared = squares / summary.mass() * effectiveCount;
+      chiSquaredFreedom = Math.max(0, effectiveCount - free);
+    }
+    if (workspace.constraints.penalised
+        || noiseless
+        || (memory.isWarmingUp() && !problem.knowsNoise())
+        || learner.status() == Status.DIVERGED) return;
+    FitErrors errors = new FitErrors(learner, memory, unknown, free);
+    uncertainty = errors.covariance(squares, minimum, chosen);
+    choice = errors.choice;
   }
 
   /**
@@ -146,14 +152,6 @@ final class FitStatistics {
             * (workspace.constraints.squaredPenalty(learner.parameters)
                 + workspace.constraints.absolutePenalty(learner.parameters));
     return Math.max(0, quadratic.value(learner.parameters) - penalty);
-  }
-
-  /**
-   * What stands in for the sum of squares in Huber's formula for the covariance of a robust fit.
-   */
-  private static double robustSquares(Summary summary) {
-    double stiffness = summary.sums().curvature() / summary.mass();
-    return stiffness > 0 ? summary.sums().scoreSquares() / (stiffness * stiffness) : Double.NaN;
   }
 
   Map<String, Range> ranges() {

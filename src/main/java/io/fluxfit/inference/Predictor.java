@@ -48,10 +48,7 @@ public final class Predictor {
     Calibration.Estimate estimate(Covariance covariance, double weight) {
       double predicted = finiteOrUnknown(outputs[Linearizer.RIGHT]);
       if (!covariance.isKnown()) return new Calibration.Estimate(predicted, Double.NaN, Double.NaN);
-      double variance = covariance.variance() * (1 / weight + leverage(covariance.triangle));
-      double margin =
-          StudentT.NINETY_FIVE_PERCENT.quantile(covariance.degreesOfFreedom())
-              * Math.sqrt(variance);
+      double margin = covariance.margin(1 / weight, leverage(covariance.triangle));
       return new Calibration.Estimate(predicted, predicted - margin, predicted + margin);
     }
 

@@ -7,7 +7,8 @@ import org.hipparchus.distribution.continuous.TDistribution;
 
 /** One quantile of Student's t, for any degrees of freedom, fast enough to ask on every row. */
 public final class StudentT {
-  static final StudentT NINETY_FIVE_PERCENT = new StudentT(1.959963984540054);
+  static final double NORMAL_95 = 1.959963984540054;
+  static final StudentT NINETY_FIVE_PERCENT = new StudentT(NORMAL_95);
 
   /** From here on the series is good to five digits. */
   private static final int MANY = 40;

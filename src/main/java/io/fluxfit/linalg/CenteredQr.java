@@ -2,6 +2,7 @@ package io.fluxfit.linalg;
 
 import io.fluxfit.state.schema.CenteredQrRecord;
 import io.fluxfit.state.schema.Doubles;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +45,24 @@ public final class CenteredQr {
   double weight;
 
   public CenteredQr(int width) {
-    deviations = new QrFactor(width);
+    this(width, true);
+  }
+
+  /** Without deviations it holds the mean alone, at a cost linear in the width. */
+  public CenteredQr(int width, boolean withDeviations) {
+    deviations = new QrFactor(withDeviations ? width : 0);
     means = new double[2 * width];
+  }
+
+  public boolean hasDeviations() {
+    return deviations.r.length > 0;
+  }
+
+  /** Forgets every row. */
+  public void clear() {
+    for (double[] row : deviations.r) Arrays.fill(row, 0);
+    Arrays.fill(means, 0);
+    weight = 0;
   }
 
   public double weight() {
@@ -139,7 +156,7 @@ public final class CenteredQr {
       means[k] = origin;
       gap[k >> 1] = distance;
     }
-    deviations.add(gap, weight * inverse * added, 0);
+    if (hasDeviations()) deviations.add(gap, weight * inverse * added, 0);
     weight += added;
   }
 
@@ -151,7 +168,7 @@ public final class CenteredQr {
     double level = constant;
     for (int j = 0; j < last; j++) {
       level += mean(j) * coefficients[j];
-      deviations.r[j][last] -= deviations.times(j, coefficients);
+      if (hasDeviations()) deviations.r[j][last] -= deviations.times(j, coefficients);
     }
     means[2 * last + 1] -= level;
   }
@@ -166,6 +183,26 @@ public final class CenteredQr {
   public double targetSquares() {
     int last = width() - 1;
     return deviations.squares(last, 0) + weight * mean(last) * mean(last);
+  }
+
+  public int packedLength() {
+    return 1 + width() + deviations.packedLength();
+  }
+
+  /** Writes itself into an array, with each mean rounded to one number. */
+  public void pack(double[] packed, int from) {
+    packed[from] = weight;
+    for (int k = 0; k < width(); k++) packed[from + 1 + k] = mean(k);
+    deviations.pack(packed, from + 1 + width());
+  }
+
+  public void unpack(double[] packed, int from) {
+    weight = packed[from];
+    for (int k = 0; k < width(); k++) {
+      means[2 * k] = packed[from + 1 + k];
+      means[2 * k + 1] = 0;
+    }
+    deviations.unpack(packed, from + 1 + width());
   }
 
   public CenteredQrRecord save() {

@@ -131,9 +131,13 @@ public final class QrFactor {
   /** The upper triangle, row after row. */
   public double[] packed() {
     double[] packed = new double[packedLength()];
-    for (int j = 0, at = 0; j < r.length; at += r.length - j++)
-      System.arraycopy(r[j], j, packed, at, r.length - j);
+    pack(packed, 0);
     return packed;
+  }
+
+  void pack(double[] packed, int from) {
+    for (int j = 0, at = from; j < r.length; at += r.length - j++)
+      System.arraycopy(r[j], j, packed, at, r.length - j);
   }
 
   public int packedLength() {
@@ -141,7 +145,11 @@ public final class QrFactor {
   }
 
   public void unpack(double[] packed) {
-    for (int j = 0, at = 0; j < r.length; at += r.length - j++)
+    unpack(packed, 0);
+  }
+
+  void unpack(double[] packed, int from) {
+    for (int j = 0, at = from; j < r.length; at += r.length - j++)
       System.arraycopy(packed, at, r[j], j, r.length - j);
   }
 }

@@ -37,6 +37,13 @@ public final class Vectors {
     return s0 + s1;
   }
 
+  /** A square matrix times a vector. */
+  public static double[] times(double[][] matrix, double[] vector) {
+    double[] product = new double[matrix.length];
+    for (int j = 0; j < product.length; j++) product[j] = dot(matrix[j], vector, product.length);
+    return product;
+  }
+
   static double sum(double[] a, int count) {
     double s0 = 0;
     double s1 = 0;

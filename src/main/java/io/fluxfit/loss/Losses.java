@@ -41,6 +41,14 @@ public final class Losses {
     return words.toString();
   }
 
+  /**
+   * A loss with a corner as its standard errors see it: its curvature is that of the rows within
+   * the scale of the curve.
+   */
+  public static LossFunction withKernel(LossFunction sharp) {
+    return new KernelLoss(sharp);
+  }
+
   static double positive(String what, double value) {
     if (value > 0 && Double.isFinite(value)) return value;
     throw new IllegalArgumentException(what + " must be above zero, not " + value);

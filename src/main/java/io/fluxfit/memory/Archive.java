@@ -3,8 +3,10 @@ package io.fluxfit.memory;
 import io.fluxfit.state.schema.ArchiveRecord;
 import io.fluxfit.state.schema.PointRecord;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows past the limit on kept rows, as summaries at the parameters of their day. Under a window
@@ -37,6 +39,9 @@ public final class Archive {
      * The noise is the same at any parameters, so this takes the luck out of the sample's loss.
      */
     double sampleBias;
+
+    /** Null while its summary is all that there is of its rows, as always under a window. */
+    @Nullable StreamBlocks blocks;
 
     Piece(Linearizer linearizer, LinearizationPoint anchor) {
       sample = new Rows(linearizer.problem.variables, 1);
@@ -77,8 +82,11 @@ public final class Archive {
 
   long bytes(Problem problem) {
     long bytes = 0;
-    for (int i = 0; i < pieces.size(); i++)
-      bytes += problem.summaryBytes() + pieces.get(i).sample.bytes();
+    for (int i = 0; i < pieces.size(); i++) {
+      Piece piece = pieces.get(i);
+      bytes += problem.summaryBytes() + piece.sample.bytes();
+      if (piece.blocks != null) bytes += piece.blocks.bytes(problem);
+    }
     return bytes;
   }
 
@@ -93,6 +101,8 @@ public final class Archive {
       pieces.add(new Piece(linearizer, anchor));
     Piece piece = pieces.get(pieces.size() - 1);
     piece.summary = piece.summary.moved(piece.anchor.parameters, anchor.parameters);
+    if (piece.blocks != null && !Arrays.equals(piece.anchor.parameters, anchor.parameters))
+      piece.blocks.move(linearizer, piece.anchor.parameters, anchor.parameters);
     piece.anchor = anchor;
     int taken = 1;
     while (taken < count && Math.floor(rows.clock(taken) / span) <= stretch) taken++;
@@ -102,7 +112,9 @@ public final class Archive {
   void add(Linearizer linearizer, Rows rows, double latest) {
     Piece piece = pieces.get(pieces.size() - 1);
     double before = piece.summary.clock;
-    linearizer.fold(piece.summary, rows, piece.anchor);
+    if (piece.blocks == null) piece.blocks = StreamBlocks.ifWanted(linearizer, piece.summary);
+    if (piece.blocks == null) linearizer.fold(piece.summary, rows, piece.anchor);
+    else piece.blocks.fold(linearizer, piece.summary, rows, piece.anchor);
     piece.latest = Math.max(piece.latest, latest);
     if (!linearizer.problem.curved) return;
     int sampled = piece.sample.size;
@@ -152,6 +164,7 @@ public final class Archive {
       Summary sampled = piece.summarise(linearizer, piece.sample, anchor);
       double sum = stride * sampled.sum() + piece.sampleBias;
       piece.summary = sampled.standingFor(piece.summary, sum);
+      piece.blocks = null;
       piece.anchor = anchor;
     }
   }
@@ -194,10 +207,7 @@ public final class Archive {
   /** Roughly by how many rows' worth of loss summaries made from the sample may be off. */
   double samplingError(Linearizer linearizer, double now) {
     if (stride == 1) return 0;
-    double mass = 0;
-    for (Piece piece : pieces)
-      mass += piece.summary.mass * linearizer.problem.forgetting.decay(now - piece.summary.clock);
-    return mass / Math.sqrt((double) count() / stride);
+    return mass(linearizer.problem.forgetting, now) / Math.sqrt((double) count() / stride);
   }
 
   void addTo(Summary total, Linearizer linearizer, LinearizationPoint anchor) {
@@ -208,6 +218,28 @@ public final class Archive {
     }
   }
 
+  /** Its rows as blocks at this anchor. */
+  Blocks blocks(Problem problem, LinearizationPoint anchor) {
+    List<Summary> blocks = new ArrayList<>();
+    for (Piece piece : pieces) {
+      // A piece that has blocks is the only one.
+      if (piece.blocks != null)
+        return piece.blocks.at(problem, piece.anchor.parameters, anchor.parameters);
+      Summary block = Summary.ofBlock(problem).set(piece.summary);
+      block.moveTarget(piece.anchor.parameters, anchor.parameters);
+      blocks.add(block);
+    }
+    return new Blocks(blocks, null);
+  }
+
+  /** The weight of its rows at this moment. */
+  double mass(Forgetting forgetting, double now) {
+    double mass = 0;
+    for (Piece piece : pieces)
+      mass += piece.summary.mass * forgetting.decay(now - piece.summary.clock);
+    return mass;
+  }
+
   void evict(double edge) {
     while (!pieces.isEmpty() && pieces.get(0).latest <= edge) pieces.remove(0);
   }
@@ -215,15 +247,18 @@ public final class Archive {
   ArchiveRecord save() {
     ArchiveRecord.Builder saved =
         ArchiveRecord.newBuilder().setStride(stride).setRebuiltFrom(rebuiltFrom);
-    for (Piece piece : pieces)
-      saved.addPieces(
+    for (Piece piece : pieces) {
+      ArchiveRecord.Piece.Builder part =
           ArchiveRecord.Piece.newBuilder()
               .setSummary(piece.summary.save())
               .setAnchor(piece.anchor.save())
               .setFirstAnchor(piece.firstAnchor.save())
               .setSample(piece.sample.save())
               .setLatest(piece.latest)
-              .setSampleBias(piece.sampleBias));
+              .setSampleBias(piece.sampleBias);
+      if (piece.blocks != null) part.setBlocks(piece.blocks.save());
+      saved.addPieces(part);
+    }
     return saved.build();
   }
 
@@ -241,6 +276,7 @@ public final class Archive {
           part.hasSampleBias()
               ? part.getSampleBias()
               : piece.summary.sum() - stride * piece.sum(linearizer, piece.sample);
+      if (part.hasBlocks()) piece.blocks = StreamBlocks.restore(part.getBlocks(), linearizer);
       pieces.add(piece);
     }
   }

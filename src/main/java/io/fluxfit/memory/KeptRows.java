@@ -13,7 +13,7 @@ public final class KeptRows {
   private static final int HORIZON = 50;
 
   /** Rows older than this many half-lives weigh too little to be worth a place in a sample. */
-  private static final int SAMPLE_HORIZON = 12;
+  static final int SAMPLE_HORIZON = 12;
 
   /** Blocks summed by one task. It is fixed, so that the result does not depend on the cores. */
   private static final int GROUP = 32;
@@ -38,6 +38,8 @@ public final class KeptRows {
 
     /** Its summary at the memory's anchor, if a window has asked for it. */
     @Nullable Summary summary;
+
+    KeptBlocks.@Nullable Cached forErrors;
 
     Block(Rows rows) {
       this.rows = rows;

@@ -40,6 +40,18 @@ public final class Layout {
     order = linearOnly ? Arrays.copyOf(all, linear) : all;
   }
 
+  /** By how much a move of the parameters changes the constant part of the fitted value. */
+  double levelChange(double[] from, double[] to) {
+    return interceptFactor * (to[order[0]] - from[order[0]]);
+  }
+
+  /** By how much it changes the coefficient of each column; the target's is zero. */
+  double[] slopeChanges(double[] from, double[] to) {
+    double[] changes = new double[width()];
+    for (int k = lead; k < order.length; k++) changes[k - lead] = to[order[k]] - from[order[k]];
+    return changes;
+  }
+
   /** The parameters that have a column. */
   int[] featured() {
     return Arrays.copyOfRange(order, lead, order.length);

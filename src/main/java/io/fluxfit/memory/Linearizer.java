@@ -2,7 +2,9 @@ package io.fluxfit.memory;
 
 import io.fluxfit.formula.Evaluator;
 import io.fluxfit.linalg.CenteredQr;
+import io.fluxfit.loss.LossFunction;
 import io.fluxfit.loss.LossSums;
+import io.fluxfit.loss.Losses;
 import io.fluxfit.loss.Reweighting;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
@@ -32,7 +34,18 @@ public final class Linearizer {
   /** Where every column is just a variable: which one. Then nothing needs evaluating. */
   private final int @Nullable [] plainColumns;
 
-  private final double[][] columns;
+  /** The rows that were last linearised, by column, and their weights. */
+  final double[][] columns;
+
+  private double @Nullable [] columnWeights;
+
+  /** Room for a row of {@link ResidualMoments} and its difference from the one before. */
+  final double[] momentRow;
+
+  private @Nullable Summary spare;
+  private final @Nullable Summary[] spareBlocks = new Summary[2];
+  private @Nullable Linearizer kernel;
+  private final LossFunction loss;
   private final double[][] left = new double[1][];
   private final Reweighting reweighting;
   private final AtomicBoolean cancelled;
@@ -42,13 +55,14 @@ public final class Linearizer {
   private double[] weights = new double[0];
 
   public Linearizer(Problem problem) {
-    this(problem, new AtomicBoolean());
+    this(problem, problem.loss, new AtomicBoolean());
   }
 
-  private Linearizer(Problem problem, AtomicBoolean cancelled) {
+  private Linearizer(Problem problem, LossFunction loss, AtomicBoolean cancelled) {
+    this.loss = loss;
     this.problem = problem;
     this.cancelled = cancelled;
-    reweighting = new Reweighting(problem.loss);
+    reweighting = new Reweighting(loss);
     int[] featured = problem.layout.featured();
     jacobian =
         problem.curved
@@ -57,6 +71,7 @@ public final class Linearizer {
     plainTarget = !problem.curved && jacobian.isZero(RIGHT);
     scratch = new CenteredQr.Scratch(problem.layout.width());
     columns = new double[problem.layout.width()][];
+    momentRow = new double[2 * (columns.length + 1)];
     int[] sources = new int[columns.length];
     boolean plain = plainTarget;
     for (int k = 0; k < sources.length; k++) {
@@ -68,7 +83,26 @@ public final class Linearizer {
 
   /** One for another thread that shares this one's work, and so is cancelled with it. */
   public Linearizer fork() {
-    return new Linearizer(problem, cancelled);
+    return new Linearizer(problem, loss, cancelled);
+  }
+
+  /** One for this thread that sees a loss with a corner as {@link Losses#withKernel} does. */
+  public Linearizer withKernel() {
+    if (kernel == null) kernel = new Linearizer(problem, Losses.withKernel(loss), cancelled);
+    return kernel;
+  }
+
+  /** An empty summary, valid until the next call. */
+  Summary spareSummary() {
+    if (spare == null) spare = newSummary();
+    return spare.clear();
+  }
+
+  /** One of two blocks to work in. */
+  Summary spareBlock(int which) {
+    Summary block = spareBlocks[which];
+    if (block == null) spareBlocks[which] = block = Summary.ofBlock(problem);
+    return block;
   }
 
   /**
@@ -105,13 +139,47 @@ public final class Linearizer {
   void fold(Summary into, Rows rows, LinearizationPoint anchor) {
     int count = rows.size;
     if (count == 0) return;
-    ensure(count);
-    double[] rowWeights = rows.weights;
     if (problem.forgetting.fades()) {
       double latest = rows.clock(0);
       for (int i = 1; i < count; i++) latest = Math.max(latest, rows.clock(i));
       into.advance(latest);
-      rowWeights = fadedWeights(rows, into.clock);
+    }
+    into.widen(rows);
+    LossSums sums = linearise(rows, anchor, into.clock);
+    if (!problem.loss.isSquared()) into.sums = into.sums.plus(sums, 1);
+    if (into.observed != null) {
+      left[0] = jacobian.output(LEFT);
+      into.observed.add(left, problem.forgetting.fades() ? weights : rows.weights, count, scratch);
+    }
+    foldAgain(into, count);
+  }
+
+  /** Fills the columns and their weights, faded to {@code now}. Returns a robust loss's sums. */
+  LossSums linearise(Rows rows, LinearizationPoint anchor, double now) {
+    ensure(rows.size);
+    columnWeights = problem.forgetting.fades() ? fadedWeights(rows, now) : rows.weights;
+    if (plainColumns != null) {
+      for (int k = 0; k < columns.length; k++) columns[k] = rows.values[plainColumns[k]];
+      return LossSums.ZERO;
+    }
+    evaluate(jacobian, rows, anchor.parameters);
+    if (problem.loss.isSquared()) return LossSums.ZERO;
+    LossSums sums =
+        reweighting.apply(
+            anchor.scale,
+            jacobian.output(RIGHT),
+            jacobian.output(LEFT),
+            rows.weights,
+            decays,
+            rows.size);
+    columnWeights = reweighting.workingWeights();
+    columns[columns.length - 1] = reweighting.workingResiduals();
+    return sums;
+  }
+
+  /** Adds the rows that were last linearised to a summary's system and its counts. */
+  void foldAgain(Summary into, int count) {
+    if (problem.forgetting.fades()) {
       for (int i = 0; i < count; i++) {
         into.mass += decays[i];
         into.massSquares += decays[i] * decays[i];
@@ -121,30 +189,17 @@ public final class Linearizer {
       into.massSquares += count;
     }
     into.count += count;
-    into.widen(rows);
-    if (plainColumns != null) {
-      for (int k = 0; k < columns.length; k++) columns[k] = rows.values[plainColumns[k]];
-    } else {
-      evaluate(jacobian, rows, anchor.parameters);
-      if (into.observed != null) {
-        left[0] = jacobian.output(LEFT);
-        into.observed.add(left, rowWeights, count, scratch);
-      }
-      if (!problem.loss.isSquared()) {
-        LossSums sums =
-            reweighting.apply(
-                anchor.scale,
-                jacobian.output(RIGHT),
-                jacobian.output(LEFT),
-                rows.weights,
-                decays,
-                count);
-        into.sums = into.sums.plus(sums, 1);
-        rowWeights = reweighting.workingWeights();
-        columns[columns.length - 1] = reweighting.workingResiduals();
-      }
-    }
-    into.system.add(columns, rowWeights, count, scratch);
+    into.system.add(columns, columnWeights, count, scratch);
+  }
+
+  /** The decay weight of one of those rows. */
+  double decay(int row) {
+    return decays[row];
+  }
+
+  /** What turns its target into its score: under a squared loss, the root of its own weight. */
+  double scoreScale(int row, double rowWeight) {
+    return columnWeights == null ? 1 : columnWeights[row] / (decays[row] * Math.sqrt(rowWeight));
   }
 
   /**

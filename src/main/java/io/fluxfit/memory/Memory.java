@@ -1,6 +1,7 @@
 package io.fluxfit.memory;
 
 import io.fluxfit.state.schema.MemoryRecord;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ public final class Memory {
   private final @Nullable KeptRows kept;
   private final @Nullable SlidingWindow window;
   public final @Nullable WindupGuard windup;
+
+  /** Only where no rows are kept, and from the first row on. */
+  private @Nullable StreamBlocks blocks;
 
   private Summary summary;
   private boolean summaryIsCurrent = true;
@@ -65,6 +69,7 @@ public final class Memory {
     rowLimit = original.rowLimit;
     kept = original.kept;
     window = null;
+    blocks = original.blocks;
     windup = original.windup == null ? null : new WindupGuard(original.windup);
     summary = original.summary.copy();
     if (!original.summaryIsCurrent && original.window != null && original.anchored)
@@ -113,8 +118,28 @@ public final class Memory {
     if (kept != null) {
       kept.append(rows, 0, rows.size);
       if (problem.forgetting.fades()) kept.evict();
+    } else if (blocks == null) {
+      blocks = StreamBlocks.ifWanted(linearizer, summary);
     }
-    if (anchored) linearizer.fold(summary, rows, anchor);
+    if (blocks != null) blocks.fold(linearizer, summary, rows, anchor);
+    else if (anchored) linearizer.fold(summary, rows, anchor);
+  }
+
+  /** All its rows as blocks at the anchor. */
+  public Blocks blocks() {
+    if (kept != null) return blocksAfter(kept.archive.blocks(problem, anchor), linearizer, anchor);
+    if (blocks == null) return new Blocks(List.of(Summary.ofBlock(problem).set(summary)), null);
+    return blocks.at(problem, anchor.parameters, anchor.parameters).fadedTo(summary.clock);
+  }
+
+  /** The kept rows alone, as another linearizer sees them. */
+  public Blocks keptBlocks(Linearizer other, LinearizationPoint point) {
+    return blocksAfter(Blocks.NONE, other, point);
+  }
+
+  private Blocks blocksAfter(Blocks older, Linearizer used, LinearizationPoint point) {
+    double mass = summary().mass - kept().archive.mass(problem.forgetting, clock);
+    return new KeptBlocks(kept(), used, point, mass).after(older, summary());
   }
 
   /** The rows used; with a window, those in it. */
@@ -161,8 +186,10 @@ public final class Memory {
 
   /** About what it takes of the heap. */
   public long bytes() {
-    long summaries = 1 + (window == null ? 0 : window.summaries());
-    return summaries * problem.summaryBytes() + (kept == null ? 0 : kept.bytes());
+    long summaries = 1L + (window == null ? 0 : window.summaries());
+    return summaries * problem.summaryBytes()
+        + (kept == null ? 0 : kept.bytes())
+        + (blocks == null ? 0 : blocks.bytes(problem));
   }
 
   /** The lowest limit on kept rows at which folding saves room and still leaves a sound fit. */
@@ -214,6 +241,7 @@ public final class Memory {
     if (problem.curved && anchored) saved.setAnchor(anchor.save());
     if (kept != null) saved.setKept(kept.save());
     if (windup != null) saved.setWindup(windup.save());
+    if (blocks != null) saved.setBlocks(blocks.save());
     if (window == null) saved.setSummary(summary.save());
     return saved.build();
   }
@@ -225,6 +253,7 @@ public final class Memory {
     if (saved.hasAnchor()) anchor = LinearizationPoint.restore(saved.getAnchor(), problem);
     if (kept != null) kept.restore(saved.getKept(), linearizer);
     if (windup != null) windup.restore(saved.getWindup());
+    if (saved.hasBlocks()) blocks = StreamBlocks.restore(saved.getBlocks(), linearizer);
     if (window != null) summaryIsCurrent = seen == 0;
     else if (kept == null || saved.hasSummary()) summary.restore(saved.getSummary());
     else if (anchored) summary = kept.summarise(linearizer, anchor);

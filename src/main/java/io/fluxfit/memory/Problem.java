@@ -1,5 +1,6 @@
 package io.fluxfit.memory;
 
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.formula.Model;
@@ -11,6 +12,8 @@ import java.util.Arrays;
  * What a memory must know to summarise rows: the formula, the loss and the forgetting. Immutable.
  */
 public final class Problem {
+  private static final int MOST_NARROW_PARAMETERS = 64;
+
   /** In reading order, as is every row inside a fit. */
   public final Model model;
 
@@ -19,6 +22,11 @@ public final class Problem {
   public final Layout layout;
   public final LossFunction loss;
   public final Forgetting forgetting;
+
+  public final Errors errors;
+
+  /** Whether each row's weight is one over the known variance of its reading. */
+  public final boolean absoluteWeights;
 
   /** The variables that the right side reads. */
   public final int[] inputs;
@@ -39,9 +47,21 @@ public final class Problem {
     layout = new Layout(model, false);
     loss = Losses.parse(settings.get(Setting.LOSS).toString());
     forgetting = Forgetting.of(settings);
+    errors = settings.get(Setting.ERRORS);
+    absoluteWeights = settings.get(Setting.ABSOLUTE_WEIGHTS);
     inputs = model.rightSidePlaces();
     curved = !model.isLinear() || !loss.isSquared();
     origin = new LinearizationPoint(new double[parameters], Double.NaN);
+  }
+
+  /** Whether errors can rest on the weights. Under a robust loss they depend on the outliers. */
+  public boolean knowsNoise() {
+    return absoluteWeights && loss.isSquared() && errors != Errors.CLASSICAL;
+  }
+
+  /** Whether whole summaries of {@link Blocks} would cost too much time and heap. */
+  public boolean isWide() {
+    return parameters > MOST_NARROW_PARAMETERS;
   }
 
   /** What a sum over rows is divided by to give the loss. */

@@ -38,10 +38,36 @@ public final class Summary {
   double clock = Double.NEGATIVE_INFINITY;
 
   Summary(Problem problem, boolean withObserved) {
+    this(problem, withObserved, true, problem.inputs.length);
+  }
+
+  private Summary(Problem problem, boolean withObserved, boolean withDeviations, int inputs) {
     this.problem = problem;
-    system = new CenteredQr(problem.layout.width());
+    system = new CenteredQr(problem.layout.width(), withDeviations);
     observed = withObserved ? new CenteredQr(1) : null;
-    extremes = new double[2 * problem.inputs.length];
+    extremes = new double[2 * inputs];
+    clearExtremes();
+  }
+
+  /** One for {@link Blocks}, which need no more than the system and the sums. */
+  static Summary ofBlock(Problem problem) {
+    return new Summary(problem, false, !problem.isWide(), 0);
+  }
+
+  /** Forgets every row, and returns itself. */
+  Summary clear() {
+    system.clear();
+    if (observed != null) observed.clear();
+    sums = LossSums.ZERO;
+    clearExtremes();
+    count = 0;
+    mass = 0;
+    massSquares = 0;
+    clock = Double.NEGATIVE_INFINITY;
+    return this;
+  }
+
+  private void clearExtremes() {
     for (int i = 0; i < extremes.length; i++) {
       extremes[i] = i % 2 == 0 ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
     }
@@ -108,7 +134,7 @@ public final class Summary {
   }
 
   public void widen(Rows rows) {
-    for (int i = 0; i < problem.inputs.length; i++) {
+    for (int i = 0; i < extremes.length / 2; i++) {
       double[] column = rows.values[problem.inputs[i]];
       double low = extremes[2 * i];
       double high = extremes[2 * i + 1];
@@ -127,18 +153,18 @@ public final class Summary {
   Summary moved(double[] from, double[] to) {
     Summary moved = copy();
     if (Arrays.equals(from, to)) return moved;
-    Layout layout = problem.layout;
-    double[] change = new double[layout.width()];
-    for (int k = layout.lead; k < layout.order.length; k++) {
-      change[k - layout.lead] = to[layout.order[k]] - from[layout.order[k]];
-    }
-    int first = layout.order[0];
-    moved.system.subtractFromTarget(layout.interceptFactor * (to[first] - from[first]), change);
+    moved.moveTarget(from, to);
     if (!problem.loss.isSquared()) {
       double rise = moved.system.targetSquares() - system.targetSquares();
       moved.sums = moved.sums.plus(new LossSums(1, 1, 1, 0, 0, 0), rise);
     }
     return moved;
+  }
+
+  /** Makes the system's residuals those at other parameters, as far as it foresees them. */
+  void moveTarget(double[] from, double[] to) {
+    Layout layout = problem.layout;
+    system.subtractFromTarget(layout.levelChange(from, to), layout.slopeChanges(from, to));
   }
 
   /** The sum of the loss at its anchor. */
@@ -184,6 +210,51 @@ public final class Summary {
     return problem.layout.lead == 1
         ? totalSquares()
         : (observed == null ? system : observed).targetSquares();
+  }
+
+  /** The numbers that {@link #pack} writes: only what a block needs under this problem. */
+  int packedLength() {
+    return 1
+        + (problem.forgetting.fades() ? 2 : 0)
+        + (problem.loss.hasCorner() ? 2 : 0)
+        + system.packedLength();
+  }
+
+  void pack(double[] packed, int from) {
+    int at = from;
+    packed[at++] = mass;
+    if (problem.forgetting.fades()) {
+      packed[at++] = clock;
+      packed[at++] = massSquares;
+    }
+    if (problem.loss.hasCorner()) {
+      packed[at++] = sums.scoreSquares();
+      packed[at++] = sums.weight();
+    }
+    system.pack(packed, at);
+  }
+
+  /** Becomes a packed block, and returns itself. */
+  Summary unpack(double[] packed, int from) {
+    int at = from;
+    mass = packed[at++];
+    count = (long) Math.ceil(mass);
+    massSquares = mass;
+    if (problem.forgetting.fades()) {
+      clock = packed[at++];
+      massSquares = packed[at++];
+    }
+    if (problem.loss.hasCorner()) {
+      sums = new LossSums(0, 0, 0, packed[at], packed[at + 1], packed[at + 1]);
+      at += 2;
+    }
+    system.unpack(packed, at);
+    return this;
+  }
+
+  /** The mass of a packed block, faded to this one's clock. */
+  double packedMass(double[] packed, int from) {
+    return packed[from] * problem.forgetting.decay(clock - packed[from + 1]);
   }
 
   SummaryRecord save() {

@@ -1,5 +1,6 @@
 package io.fluxfit.metrics;
 
+import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Warning;
@@ -15,7 +16,7 @@ import java.util.Set;
 /** The meters of one optimizer's fit for one key. */
 final class OptimizerMeters {
   static final int SERIES = 10 + Status.values().length + Warning.Code.values().length;
-  static final int SERIES_PER_PARAMETER = 2;
+  static final int SERIES_PER_PARAMETER = 3;
 
   /** The part of a result that is shown. A whole one would hold on to its covariance. */
   private record GaugeValues(
@@ -28,7 +29,8 @@ final class OptimizerMeters {
       double rmse,
       double r2,
       Map<String, Double> parameters,
-      Map<String, Double> errors) {
+      Map<String, Double> errors,
+      Map<String, Range> intervals) {
     GaugeValues(Result state) {
       this(
           state.status(),
@@ -40,7 +42,13 @@ final class OptimizerMeters {
           state.rmse(),
           state.r2(),
           state.parameters(),
-          state.standardErrors());
+          state.standardErrors(),
+          state.intervals());
+    }
+
+    double margin(String parameter) {
+      Range interval = intervals.get(parameter);
+      return interval == null ? Double.NaN : (interval.high() - interval.low()) / 2;
     }
   }
 
@@ -76,6 +84,7 @@ final class OptimizerMeters {
       meters.gauge(Metric.PARAMETER, () -> latest.parameters().getOrDefault(name, Double.NaN), tag);
       meters.gauge(
           Metric.PARAMETER_STDERR, () -> latest.errors().getOrDefault(name, Double.NaN), tag);
+      meters.gauge(Metric.PARAMETER_MARGIN, () -> latest.margin(name), tag);
     }
   }
 

@@ -2,6 +2,7 @@ package io.fluxfit.view;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
@@ -55,6 +56,10 @@ final class OptimizerSummary {
     json.set("values", JsonNodes.numbers(PathPoint.values(result.parameters()), MOST_PARAMETERS));
     json.set(
         "errors", JsonNodes.numbers(PathPoint.values(result.standardErrors()), MOST_PARAMETERS));
+    List<Range> intervals = result.intervals().values().stream().limit(MOST_PARAMETERS).toList();
+    json.set("lows", JsonNodes.numbers(intervals, Range::low));
+    json.set("highs", JsonNodes.numbers(intervals, Range::high));
+    json.put("errorKind", result.errors().label());
     List<PathPoint> points = path.points();
     ObjectNode trace = json.putObject("path");
     trace.set("steps", JsonNodes.numbers(points, point -> (double) point.step));

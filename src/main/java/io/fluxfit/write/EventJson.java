@@ -144,6 +144,7 @@ public final class EventJson {
     field(json, "factor", uncertainty.factor());
     field(json, "variance", uncertainty.variance());
     field(json, "degrees_of_freedom", uncertainty.degreesOfFreedom());
+    field(json, "variance_degrees_of_freedom", uncertainty.varianceDegreesOfFreedom());
     field(json, "first_time", result.history().firstTime());
     field(json, "next_row", result.history().nextRow());
     if (reading != null) {

@@ -26,8 +26,9 @@ final class FleetText {
     table.left("key");
     if (settings.methods().size() > 1) table.left("optimizer");
     table.right("n").right("skipped");
-    for (String parameter : settings.model().parameters()) table.right(parameter).left("");
-    table.right("rmse").right("R²").left("status").endRow();
+    for (String parameter : settings.model().parameters())
+      table.right(parameter).left("").left("95%");
+    table.left("errors").right("rmse").right("R²").left("status").endRow();
   }
 
   void add(Result result) {
@@ -36,7 +37,10 @@ final class FleetText {
     long skipped = 0;
     for (long count : result.history().skipped().values()) skipped += count;
     table.right(Display.count(result.n())).right(Display.count(skipped));
-    for (String name : result.parameters().keySet()) ResultText.addEstimate(table, result, name);
+    result
+        .intervals()
+        .forEach((name, interval) -> ResultText.addEstimate(table, result, name, interval, ""));
+    table.left(ResultText.hasErrors(result) ? result.errors().label() : Display.UNKNOWN);
     table.right(ResultText.rmse(result)).right(ResultText.r2(result));
     table.left(ResultText.status(result) + (result.warnings().isEmpty() ? "" : " (warning)"));
     table.endRow();

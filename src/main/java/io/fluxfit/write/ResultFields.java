@@ -32,20 +32,22 @@ final class ResultFields {
       List.of(
           field("status", STATUS, Result::status)
               .inCsv(1)
-              .inText(9, "status", r -> r.status().label() + ": " + r.reason()),
+              .inText(11, "status", r -> r.status().label() + ": " + r.reason()),
           field("reason", TEXT, Result::reason).inCsv(10),
           field("usable", FLAG, Result::usable),
           field("formula", TEXT, r -> r.model().formula().text()),
           field("inputs", TEXTS, r -> r.model().inputs()).inText(1, "inputs", ResultText::inputs),
           field("n", COUNT, Result::n).inCsv(2).inText(2, "rows", ResultText::rows),
           field("skipped", COUNTS, ResultFields::skipped).inCsv(3).describedAs("Rows by reason."),
-          field("steps", COUNT, Result::steps).inCsv(9).inText(5, DESCENT, ResultText::descent),
+          field("steps", COUNT, Result::steps).inCsv(9).inText(7, DESCENT, ResultText::descent),
           field("loss", NUMBER, Result::loss).inCsv(8),
           field("params", PER_PARAMETER, Result::parameters).inCsv(4),
           field("stderr", PER_PARAMETER, Result::standardErrors).inCsv(5),
-          field("errors", TEXT, r -> r.errors().label()).describedAs("classical, robust or known."),
+          field("errors", TEXT, r -> r.errors().label())
+              .inText(6, "errors", ResultText::errors)
+              .describedAs("classical, robust or known."),
           field("intervals", RANGES, Result::intervals).describedAs("At 95%."),
-          field("chi2", NUMBER, Result::chi2),
+          field("chi2", NUMBER, Result::chi2).inText(5, "chi²", ResultText::chi2),
           field("dof", NUMBER, Result::dof),
           field("rmse", NUMBER, Result::rmse)
               .inCsv(6)
@@ -65,13 +67,13 @@ final class ResultFields {
               "steps_to_converge",
               COUNT_OR_NULL,
               r -> r.stepsToConverge() > 0 ? r.stepsToConverge() : null),
-          field("starts", COUNT, Result::starts).inText(6, "starts", ResultText::starts),
+          field("starts", COUNT, Result::starts).inText(8, "starts", ResultText::starts),
           field("starts_agreed", COUNT, Result::startsAgreed),
           field("observations", COUNT, r -> r.history().observations()),
           field("anomalies", COUNT, r -> r.history().anomalies())
-              .inText(7, "anomalies", r -> unlessZero(r.history().anomalies())),
+              .inText(9, "anomalies", r -> unlessZero(r.history().anomalies())),
           field("changes", COUNT, r -> r.history().changes())
-              .inText(8, "changes", r -> unlessZero(r.history().changes())));
+              .inText(10, "changes", r -> unlessZero(r.history().changes())));
 
   private ResultFields() {}
 

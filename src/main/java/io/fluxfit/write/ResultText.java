@@ -1,5 +1,6 @@
 package io.fluxfit.write;
 
+import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
 import io.fluxfit.write.EventField.TextLine;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** The results of a fit without keys: one in full, and a comparison if there are several. */
 final class ResultText {
   private static final int MOST_PARAMETERS_COMPARED = 6;
+
+  /** With fewer rows, a correlation of a half often goes unnoticed. */
+  private static final int FEWEST_TO_CONFIRM = 80;
 
   private ResultText() {}
 
@@ -28,18 +32,57 @@ final class ResultText {
     String formula = answered ? FittedFormula.of(result) : result.model().formula().text();
     out.write(Display.printable(formula.replaceAll("\\s+", " ")) + "\n\n");
     TextTable parameters = new TextTable();
-    for (String name : result.parameters().keySet())
-      addEstimate(parameters.left(name), result, name).endRow();
+    result
+        .intervals()
+        .forEach(
+            (name, interval) ->
+                addEstimate(parameters.left(name), result, name, interval, "95%: ").endRow());
     parameters.print(out, "  ");
     out.write("\n");
     facts(result, compared).print(out, "  ");
   }
 
-  /** Adds two cells: a parameter's value, and its standard error where that is known. */
-  static TextTable addEstimate(TextTable table, Result result, String parameter) {
+  /** Adds three cells: a parameter's value, and its standard error and interval where known. */
+  static TextTable addEstimate(
+      TextTable table, Result result, String parameter, Range interval, String intervalLabel) {
     double error = result.standardErrors().getOrDefault(parameter, Double.NaN);
     table.right(Display.measured(result.parameters().getOrDefault(parameter, Double.NaN), error));
-    return table.left(Double.isNaN(error) ? "" : "± " + Display.error(error));
+    table.left(Double.isNaN(error) ? "" : "± " + Display.error(error));
+    if (Double.isNaN(interval.low())) return table.left("");
+    return table.left(
+        intervalLabel
+            + Display.measured(interval.low(), error)
+            + " to "
+            + Display.measured(interval.high(), error));
+  }
+
+  static boolean hasErrors(Result result) {
+    return result.standardErrors().values().stream().anyMatch(Double::isFinite);
+  }
+
+  static @Nullable String errors(Result result) {
+    if (!hasErrors(result)) return null;
+    String meaning =
+        switch (result.errors()) {
+          case CLASSICAL ->
+              "for independent rows with even noise"
+                  + (result.effectiveN() < FEWEST_TO_CONFIRM
+                      ? ", which so few cannot confirm"
+                      : "");
+          case ROBUST -> "allowing for dependent rows and uneven noise";
+          case KNOWN -> "from the given sigmas";
+        };
+    return result.errors().label() + ": " + meaning;
+  }
+
+  static @Nullable String chi2(Result result) {
+    if (Double.isNaN(result.chi2())) return null;
+    String degrees = result.dof() == 1 ? " degree" : " degrees";
+    return Display.number(result.chi2(), 4)
+        + " on "
+        + Display.number(result.dof())
+        + degrees
+        + " of freedom";
   }
 
   private static TextTable facts(Result result, boolean compared) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Status;
+import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
@@ -69,7 +70,9 @@ public final class SavedResults {
     required(first, "params").fieldNames().forEachRemaining(parameters::add);
     List<String> columns = list(required(first.path("calibration"), "columns"), JsonNode::asText);
     model = formula.bind(columns, parameters, List.of()).withColumns(columns);
-    shared = new FittedCurve(model, Map.of(), Covariance.of(model, new double[0][], 0, 0));
+    shared =
+        new FittedCurve(
+            model, Map.of(), Covariance.of(model, Basis.CLASSICAL, new double[0][], 0, 0, 0));
   }
 
   /**
@@ -125,12 +128,20 @@ public final class SavedResults {
     for (String name : model.parameters())
       parameters.put(name, number(required(result.path("params"), name)));
     double[][] factor = list(saved.path("factor"), SavedResults::numbers).toArray(new double[0][]);
+    Basis basis = Basis.CLASSICAL;
+    for (Basis other : Basis.values())
+      if (other.label().equals(result.path("errors").asText())) basis = other;
+    // JSON has no infinity.
+    double freedom =
+        basis == Basis.KNOWN ? Double.POSITIVE_INFINITY : number(saved.path("degrees_of_freedom"));
     Covariance uncertainty =
         Covariance.of(
             model,
+            basis,
             factor,
             number(saved.path("variance")),
-            number(saved.path("degrees_of_freedom")));
+            freedom,
+            saved.path("variance_degrees_of_freedom").asDouble(freedom));
     List<Range> ranges = new ArrayList<>();
     for (String variable : model.variables()) {
       JsonNode range = result.path("ranges").path(variable);

@@ -30,6 +30,7 @@ export function showSummary(summary, optimizer) {
     [`Loss (${lossName})`, format(optimizer.loss)],
     ["RMSE", format(optimizer.rmse, 4)],
     ["R²", format(optimizer.r2, 4)],
+    ...(optimizer.errors.some((error) => error != null) ? [["Errors", optimizer.errorKind]] : []),
     ...(anomalies ? [["Anomalies", count(anomalies)]] : []),
     ...(changes ? [["Changes", count(changes)]] : []),
   ];
@@ -68,9 +69,13 @@ export function showParameters({ parameters, parameterCount, truth }, optimizer,
     const value = past ? optimizer.path.values[place]?.[point] : optimizer.values[place];
     const error = optimizer.errors[place];
     const precise = value != null && error && Math.abs(value) > 100 * error;
+    const ends = [optimizer.lows[place], optimizer.highs[place]].map((end) =>
+      end != null && error ? formatTo(end, error / 10) : format(end),
+    );
     const cells = [
       precise ? formatTo(value, error / 100) : format(value),
       past ? UNKNOWN : format(error, 3),
+      past || error == null ? UNKNOWN : ends.join(" to "),
       ...(truth ? [format(truth[place], 6)] : []),
     ];
     const name = element("th", { scope: "row", title: parameters[place] }, parameters[place]);

@@ -39,6 +39,10 @@ interface Optimizer {
   r2: number | null;
   values: Numbers;
   errors: Numbers;
+  /** The ends of the 95% intervals. */
+  lows: Numbers;
+  highs: Numbers;
+  errorKind: string;
   path: Path;
 }
 

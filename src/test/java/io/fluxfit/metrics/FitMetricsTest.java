@@ -45,6 +45,8 @@ class FitMetricsTest {
         .isEqualTo(result.parameters().get("a"));
     assertThat(sum("parameter.stderr", "parameter", "b"))
         .isEqualTo(result.standardErrors().get("b"));
+    assertThat(sum("parameter", "parameter", "b") + sum("parameter.margin", "parameter", "b"))
+        .isCloseTo(result.intervals().get("b").high(), within(1e-12));
     assertThat(sum("loss")).isEqualTo(result.loss());
     assertThat(sum("loss.excess")).isZero();
     assertThat(sum("gradient.norm")).isEqualTo(result.gradientNorm());

@@ -1,5 +1,6 @@
 package io.fluxfit.cli.options;
 
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Range;
@@ -24,6 +25,7 @@ public final class OptionValues {
     register(parser, Loss.class, Loss::parse);
     register(parser, Schedule.class, Schedule::parse);
     register(parser, Duration.class, OptionValues::duration);
+    registerChoice(parser, Errors.class);
     registerChoice(parser, Event.Type.class);
     registerChoice(parser, OutputStyle.class);
     registerChoice(parser, FittingOptions.OnChange.class);

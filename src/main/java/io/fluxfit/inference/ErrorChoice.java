@@ -1,0 +1,74 @@
+package io.fluxfit.inference;
+
+import io.fluxfit.fit.Errors;
+import io.fluxfit.fit.Warning;
+import io.fluxfit.learn.Digits;
+import io.fluxfit.memory.Problem;
+import io.fluxfit.memory.ResidualMoments.Reading;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a fit's errors are robust, and what its rows are too few for.
+ *
+ * @param inflation null if they are not robust
+ */
+record ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
+  static final ErrorChoice CLASSICAL = new ErrorChoice(null, null);
+
+  /** With fewer rows to spare than this, no test could tell anything. */
+  static final int FEWEST_TESTED = 10;
+
+  /** Dependent rows that amount to fewer independent ones show too little of their wander. */
+  private static final int FEWEST_INDEPENDENT = 20;
+
+  /** Above this, dependence plainly lasts longer than a block. */
+  private static final double MOST_NEIGHBOUR_CORRELATION = 0.5;
+
+  /** Rows that came without blocks are not vouched for until this many have followed. */
+  private static final int FEWEST_CHECKED = 100;
+
+  /** Chooses for a fit of so many rows. */
+  static ErrorChoice of(
+      Problem problem, BlockScores scores, @Nullable Reading reading, double rows) {
+    Warning unchecked = unchecked(scores);
+    if (!(scores.longRunFreedom() >= 0.99)) return new ErrorChoice(null, unchecked);
+    IndependenceTests tests = new IndependenceTests(scores, reading);
+    // All tests but the first would also reject known sigmas that are merely not to one scale.
+    boolean estimated = !problem.knowsNoise();
+    boolean dependent = tests.findsCorrelation() || (estimated && tests.findsDisagreement());
+    boolean uneven =
+        estimated
+            && (tests.findsNoisyRows() || (problem.loss.isSquared() && tests.findsNoisyBlocks()));
+    boolean robust =
+        dependent || uneven || problem.errors == Errors.ROBUST || problem.loss.hasCorner();
+    if (!robust) return new ErrorChoice(null, unchecked);
+    Inflation inflation = new Sandwich(scores, tests.correlation(), rows).inflation();
+    if (unchecked != null) return new ErrorChoice(inflation, unchecked);
+    boolean brief =
+        dependent
+            && (inflation.independentRows() < FEWEST_INDEPENDENT
+                || scores.neighbourCorrelation() > MOST_NEIGHBOUR_CORRELATION);
+    return new ErrorChoice(inflation, brief ? brief(inflation) : null);
+  }
+
+  private static Warning brief(Inflation inflation) {
+    return new Warning(
+        Warning.Code.SHORT_DATA,
+        "the residuals wander so slowly that the rows amount to about "
+            + Digits.rough(Math.max(1, Math.rint(inflation.independentRows())))
+            + " independent ones: the data is too short to show all of that wander,"
+            + " so even robust errors may be too small");
+  }
+
+  /** Rows that were saved without blocks, or summarised again, make one block together. */
+  private static @Nullable Warning unchecked(BlockScores scores) {
+    double oldest = scores.blocks.get(0).mass;
+    double later = -oldest;
+    for (BlockScores.ScoredBlock block : scores.blocks) later += block.mass;
+    if (later >= FEWEST_CHECKED || oldest < Math.max(FEWEST_CHECKED, later)) return null;
+    return new Warning(
+        Warning.Code.SHORT_DATA,
+        "the older rows survive only as one summary, and too few have come since to tell"
+            + " whether rows are independent; if they are not, the errors may be too small");
+  }
+}
