@@ -163,6 +163,7 @@ final class Upload {
 
   /** Completes when the next piece may be read, which is how a sender is slowed. */
   private Mono<Void> push(ByteBuffer piece) {
+    queue.checkHeap();
     received += piece.remaining();
     if (whole != null) checkWhole(received);
     for (int i = piece.position(); !hasRowsOrLines && i < piece.limit(); i++)

@@ -16,6 +16,8 @@ import reactor.core.publisher.Sinks;
 
 /** The posted rows that wait for one fit, from any number of uploads, within a budget of memory. */
 final class UploadQueue {
+  private static final long HEAP_SHARE = Runtime.getRuntime().maxMemory() / 5;
+
   private final Sinks.Many<PendingBatch> queue = Sinks.many().unicast().onBackpressureBuffer();
   private final Set<PendingBatch> open = new LinkedHashSet<>();
   private final Sinks.Empty<Void> ended = Sinks.empty();
@@ -123,7 +125,16 @@ final class UploadQueue {
   /** Throws the refusal of an upload that should not take up more memory now. */
   void checkRoom() {
     checkTrouble();
-    if (held.get() > budget) throw new HttpError(429, "the fit is behind; send this again shortly");
+    if (held.get() > budget) throw behind();
+  }
+
+  /** The same for an upload under way. Each may add one batch past the budget, and they add up. */
+  void checkHeap() {
+    if (held.get() > Math.max(budget, HEAP_SHARE)) throw behind();
+  }
+
+  private static HttpError behind() {
+    return new HttpError(429, "the fit is behind; send the rest again shortly");
   }
 
   /** Fails when the fit takes no more, and otherwise never ends. */
