@@ -41,6 +41,9 @@ final class DeliveryLog {
   private final BitSet unsaved = new BitSet();
   private long count;
 
+  /** How many entries, from the first, are of an earlier lap of the packet ids. */
+  private long lapped;
+
   /** Whether every message since the session was resumed has had an equal in the log. */
   private boolean resuming;
 
@@ -74,6 +77,7 @@ final class DeliveryLog {
     unsaved.set(0, (int) Math.min(BLOCKS, (count + BLOCK - 1) / BLOCK));
     Arrays.fill(entries, 0);
     count = 0;
+    lapped = 0;
     resuming = false;
   }
 
@@ -81,7 +85,8 @@ final class DeliveryLog {
   boolean isRepeat(Message.Envelope envelope, long fingerprint) {
     if (envelope.packetId() == 0) return false;
     long entry = fingerprint << Short.SIZE | envelope.packetId();
-    if (entries[places[envelope.packetId()]] != entry) resuming = false;
+    int place = places[envelope.packetId()];
+    if (entries[place] != entry || number(place) < lapped) resuming = false;
     else if (envelope.resent()) return true;
     // A broker that crashed has forgotten what it sent, and so does not set the flag.
     if (resuming && (rolledBack || isUnique(entry))) {
@@ -103,10 +108,22 @@ final class DeliveryLog {
   }
 
   private void add(long entry) {
+    int id = (int) (entry & ID_MASK);
+    // A broker with a full queue spends ids on the messages that it drops, and so laps the log.
+    long settled = count - Protocol5.WINDOW;
+    if (!resuming && (entries[places[id]] & ID_MASK) == id) {
+      long earlier = number(places[id]);
+      if (earlier >= lapped && earlier < settled) lapped = settled;
+    }
     int place = (int) (count++ % LENGTH);
     entries[place] = entry;
-    places[(int) (entry & ID_MASK)] = place;
+    places[id] = place;
     unsaved.set(place / BLOCK);
+  }
+
+  /** How many entries came before the one in this place. */
+  private long number(int place) {
+    return place + (count - 1 - place) / LENGTH * LENGTH;
   }
 
   /** Adds the marks that have changed since the last call. */
@@ -117,7 +134,7 @@ final class DeliveryLog {
 
   private String mark(int start) {
     if (count <= start) return "";
-    long first = start + (count - 1 - start) / LENGTH * LENGTH;
+    long first = number(start);
     int size = (int) Math.min(BLOCK, count - first);
     ByteBuffer bytes = ByteBuffer.allocate(size * Long.BYTES);
     bytes.asLongBuffer().put(entries, start, size);

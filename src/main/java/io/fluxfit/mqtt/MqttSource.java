@@ -117,7 +117,7 @@ public final class MqttSource implements AutoCloseable {
         new Batcher(
             settings, options, topics, latest, marks, ignored, this::cancelStrays, access.notices);
     // The first batch holds off the expiry of keys, however long the connection takes.
-    Batch opening = batcher.batch(List.of(nameSession()));
+    Batch opening = batch(batcher, List.of(nameSession()));
     Duration expiry = settings.find(Setting.EXPIRE_AFTER);
     Duration quiet =
         expiry == null
@@ -163,13 +163,14 @@ public final class MqttSource implements AutoCloseable {
 
   private void next(Batcher batcher, SynchronousSink<Batch> sink) {
     List<Incoming> incoming = queue.takeAll();
-    if (incoming.isEmpty()) {
-      sink.complete();
-      return;
-    }
+    if (incoming.isEmpty()) sink.complete();
+    else sink.next(batch(batcher, incoming));
+  }
+
+  private Batch batch(Batcher batcher, List<Incoming> incoming) {
     Batch batch = batcher.batch(incoming);
     batch.setReceipt((accepted, skipped) -> acknowledge(incoming));
-    sink.next(batch);
+    return batch;
   }
 
   private synchronized void acknowledge(List<Incoming> incoming) {

@@ -21,7 +21,7 @@ import org.reactivestreams.Publisher;
 /** MQTT 5. */
 final class Protocol5 implements Protocol {
   /** How many messages may await their acknowledgement. Brokers default to about 20. */
-  private static final int WINDOW = 10_000;
+  static final int WINDOW = 10_000;
 
   private final Mqtt5AsyncClient client;
   private final Duration sessionExpiry;

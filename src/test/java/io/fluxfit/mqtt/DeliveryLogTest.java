@@ -81,6 +81,15 @@ class DeliveryLogTest {
   }
 
   @Test
+  void idsSpentOnDroppedMessagesMakeNoFalseRepeats() {
+    DeliveryLog log = restart();
+    deliver(log, 0, 50_000, false, n -> 7);
+    assertThat(deliver(log, 70_000, 70_100, false, n -> 7)).isEqualTo(100);
+    commit(log);
+    assertThat(deliver(restart(), 70_050, 71_000, true, n -> 7)).isEqualTo(900);
+  }
+
+  @Test
   void aNewSessionRepeatsNothing() {
     DeliveryLog log = restart();
     deliver(log, 0, 500, false, n -> 7);

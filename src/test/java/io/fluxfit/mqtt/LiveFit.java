@@ -56,7 +56,6 @@ final class LiveFit implements AutoCloseable {
   private void watch(Batch batch) {
     behind = batch.isBacklog();
     Batch.Receipt receipt = batch.receipt();
-    if (receipt == null) return;
     batch.setReceipt(
         (accepted, skipped) -> {
           var unused = acknowledging.thenRun(() -> receipt.acknowledge(accepted, skipped));
