@@ -157,7 +157,8 @@ final class BlockScores {
       weight += block.weight;
       mass += block.mass;
     }
-    for (ScoredBlock block : blocks) block.level *= Math.sqrt(block.weight / weight * mass / block.mass);
+    for (ScoredBlock block : blocks)
+      block.level *= Math.sqrt(block.weight / weight * mass / block.mass);
   }
 
   boolean isFree(int unknown) {

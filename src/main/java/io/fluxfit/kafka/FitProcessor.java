@@ -30,6 +30,8 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
   private ChangedResults changed;
   private KeyedEngine engine;
   private TaskState state;
+  private long clock;
+  private boolean behind;
   private long missed;
   private boolean open;
 
@@ -52,6 +54,7 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
     engine.paceObservers();
     state = new TaskState(engine, stores);
     open = true;
+    clock = 0;
     changed = new ChangedResults();
     // The last owner may not have come to publish them.
     if (publishesResults) engine.keys().forEach(changed::note);
@@ -63,52 +66,55 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
   public void process(Record<String, Batch> record) {
     Batch rows = record.value();
     long began = System.nanoTime();
-    engine.accept(rows);
-    for (Event event = engine.poll(); event != null; event = engine.poll())
-      emit(event, record.timestamp());
+    learn(rows, record.timestamp());
     state.learned(rows, System.nanoTime() - began);
     if (publishesResults) changed.note(rows.key(0));
   }
 
+  private void learn(Batch rows, long timestamp) {
+    engine.accept(rows);
+    for (Event event = engine.poll(); event != null; event = engine.poll()) emit(event, timestamp);
+  }
+
   private void tick(long now) {
     services.timer().punctuated();
-    long began = System.nanoTime();
-    if (engine.settings().find(Setting.EXPIRE_AFTER) == null) {
-      engine.tick(now);
-      drain(now);
-    } else {
-      // Keys turn stale by the clock, but a key is idle only as far as the topic has been read.
-      tickAt(now, true, now);
-      tickAt(services.watcher().readUpTo(), false, now);
-    }
-    engine.catchUp();
-    changed.report(engine, result -> publish(result, now));
-    reportLosses();
-    services.timer().worked(System.nanoTime() - began);
+    services.timer().time(() -> passTime(now));
   }
 
-  private void reportLosses() {
-    Totals totals = engine.totals();
-    reporter.lost(totals.skipped().keySet(), totals.missed() - missed);
-    missed = totals.missed();
-  }
-
-  private void tickAt(long time, boolean backlog, long now) {
-    Batch none = new Batch(engine.settings().model().columns().size(), 1);
-    if (backlog) none.markBacklog();
-    engine.accept(none);
-    drain(now);
-    engine.tick(time);
-    drain(now);
-  }
-
-  private void drain(long now) {
+  private void passTime(long now) {
+    engine.tick(engine.settings().find(Setting.EXPIRE_AFTER) == null ? now : readingTime(now));
     Set<String> expired = new LinkedHashSet<>();
     for (Event event = engine.poll(); event != null; event = engine.poll()) {
       emit(event, now);
       if (event.type() == Event.Type.RESULT) expired.add(event.key());
     }
     expired.forEach(state::expired);
+    engine.catchUp();
+    changed.report(engine, result -> publish(result, now));
+    reportLosses();
+  }
+
+  /**
+   * A key is known to be idle only up to the time to which the topic has been read. While that is
+   * unknown the clock runs on, so that keys turn stale, and the engine is told to expire none.
+   */
+  private long readingTime(long now) {
+    long read = services.watcher().readUpTo();
+    boolean unknown = read == 0 || services.watcher().trouble().isPresent();
+    Batch none = new Batch(engine.settings().model().columns().size(), 1);
+    if (unknown) none.markBacklog();
+    learn(none, now);
+    // The first such tick stays at the time that was known, from which the engine excuses silence.
+    if (!unknown) clock = Math.max(clock, read);
+    else if (behind || clock == 0) clock = now;
+    behind = unknown;
+    return clock;
+  }
+
+  private void reportLosses() {
+    Totals totals = engine.totals();
+    reporter.lost(totals.skipped().keySet(), totals.missed() - missed);
+    missed = totals.missed();
   }
 
   private void emit(Event event, long timestamp) {

@@ -74,9 +74,7 @@ final class RereadFilter<K, V> extends ContextualProcessor<K, V, K, V> {
     previous = offset;
     if (offset < position.offset()) return;
     save(position.topicId(), offset + 1);
-    long began = System.nanoTime();
-    context().forward(record);
-    services.timer().worked(System.nanoTime() - began);
+    services.timer().time(() -> context().forward(record));
   }
 
   /** Reading begins, or has gone back: is the position one in this very topic? */

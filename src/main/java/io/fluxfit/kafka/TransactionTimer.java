@@ -30,7 +30,17 @@ final class TransactionTimer {
     nanos.get()[0] = 0;
   }
 
-  void worked(long moreNanos) {
+  /** Work that fails counts too: it may have failed because its transaction was aborted. */
+  void time(Runnable work) {
+    long began = System.nanoTime();
+    try {
+      work.run();
+    } finally {
+      worked(System.nanoTime() - began);
+    }
+  }
+
+  private void worked(long moreNanos) {
     long[] total = nanos.get();
     total[0] += moreNanos;
     // The commit itself needs some of the time.

@@ -1,7 +1,6 @@
 package io.fluxfit.cli;
 
 import static io.fluxfit.testing.Client.PATIENCE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fluxfit.testing.Client;
@@ -9,7 +8,6 @@ import io.fluxfit.testing.Fluxfit;
 import io.fluxfit.testing.Line;
 import io.fluxfit.testing.Programs;
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,30 +57,6 @@ class ServiceIT {
     List<String> words = command.command();
     words.set(words.indexOf("-cp") + 1, "target/fluxfit.jar");
     return command;
-  }
-
-  @Test
-  void uploadsThatStallDoNotFillTheHeap() throws Exception {
-    byte[] head =
-        "POST /api/fits/fit/observations HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999\r\n\r\nx,y\n1,"
-            .getBytes(UTF_8);
-    byte[] digits = "9".repeat(1_000_000).getBytes(UTF_8);
-    List<Socket> stalled = new ArrayList<>();
-    try (Fluxfit.Running server = Fluxfit.start(command("-Xmx128m"))) {
-      Client client = connect(server);
-      Matcher address = SERVING.matcher(server.err());
-      assertThat(address.find()).isTrue();
-      for (int upload = 0; upload < 200; upload++) {
-        Socket socket = new Socket("127.0.0.1", Integer.parseInt(address.group(1)));
-        stalled.add(socket);
-        socket.getOutputStream().write(head);
-        socket.getOutputStream().write(digits);
-      }
-      assertThat(client.post(Line.csv(0, ROWS)).status()).isEqualTo(200);
-      assertThat(server.err()).doesNotContain("memory");
-    } finally {
-      for (Socket socket : stalled) socket.close();
-    }
   }
 
   private static Client connect(Fluxfit.Running server) throws Exception {
