@@ -1,5 +1,11 @@
 package io.fluxfit.write;
 
+import io.fluxfit.Fitter;
+import io.fluxfit.fit.Loss;
+import io.fluxfit.fit.Result;
+import io.fluxfit.testing.Noise;
+import io.fluxfit.testing.Table;
+import java.util.SplittableRandom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -37,6 +43,21 @@ class SavedResultsTest {
     check(rows.get(0), 28.40683580097413, 26.554062982905304, 30.259608619042954, false);
     check(rows.get(1), 3.2167651148185556, 1.189537779313917, 5.243992450323194, true);
     assertThat(rows.get(2).get("problem").asText()).isEqualTo("x is missing");
+  }
+
+  @Test
+  void errorsOfEveryBasisSurviveSaving() throws IOException {
+    SplittableRandom random = new SplittableRandom(1);
+    List<Result> results =
+        List.of(
+            Noise.trend(random, 500, 0.9).fit(Fitter.of(Table.LINE, "x")),
+            Noise.trend(random, 9, 0).fit(Fitter.of(Table.LINE, "x").absoluteWeights(true)),
+            Noise.trend(random, 500, 0).fit(Fitter.of(Table.LINE, "x").loss(Loss.MAE)));
+    for (Result result : results) {
+      Path file = Files.write(folder.resolve("result.json"), EventJson.bytes(result));
+      double saved = SavedResults.read(file, null).fit(null).calibration().predict(9).high();
+      assertThat(saved).isCloseTo(result.calibration().predict(9).high(), within(1e-10));
+    }
   }
 
   private static void check(
