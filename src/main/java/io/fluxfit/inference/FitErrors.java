@@ -78,12 +78,11 @@ final class FitErrors {
 
   /** Rows past the limit on kept rows are left out, which errs on the safe side. */
   private Covariance ofQuantile() {
-    double[] anchor = memory.anchor().parameters;
     double rows = Math.min(memory.keptRows(), memory.summary().effectiveCount());
-    double width = QuantileBandwidth.of(workspace.linearizer, memory.kept(), anchor, rows);
+    double width = QuantileBandwidth.of(workspace.linearizer, memory.kept(), memory.anchor(), rows);
     if (Double.isNaN(width) || problem.isWide()) return Covariance.none(problem.layout);
     Linearizer kernel = workspace.linearizer.withKernel();
-    LinearizationPoint point = new LinearizationPoint(anchor, width);
+    LinearizationPoint point = new LinearizationPoint(memory.anchor().parameters, width);
     Blocks blocks = memory.keptBlocks(kernel, point);
     Summary summary = blocks.total(kernel);
     QuadraticModel quadratic = workspace.quadratic(summary, point);

@@ -1,6 +1,7 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.memory.KeptRows;
+import io.fluxfit.memory.LinearizationPoint;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.solve.Residuals;
 import java.util.Arrays;
@@ -22,7 +23,8 @@ final class QuantileBandwidth {
   private QuantileBandwidth() {}
 
   /** By Hall and Sheather's rule for so many rows; NaN where the density cannot be told. */
-  static double of(Linearizer linearizer, KeptRows kept, double[] parameters, double rows) {
+  static double of(Linearizer linearizer, KeptRows kept, LinearizationPoint anchor, double rows) {
+    double[] parameters = anchor.parameters;
     double quantile = linearizer.problem.loss.argument();
     if (Double.isNaN(quantile)) quantile = 0.5;
     double tail = Math.min(quantile, 1 - quantile);
@@ -37,7 +39,9 @@ final class QuantileBandwidth {
     double onCurve = parameters.length * Math.min(1, sizes.length / rows);
     int near = (int) Math.min(sizes.length - 1, onCurve + share * (sizes.length - onCurve));
     double tied = sizes[(int) Math.min(near, Math.ceil(onCurve + MOST_TIED * (near - onCurve)))];
-    if (!(tied > 1e-3 * sizes[near] && tied > 1e3 * residuals.rounding)) return Double.NaN;
+    // The solver leaves tied rows about as far from the curve as it has rounded the corner.
+    double offCurve = Math.max(2 * anchor.scale, 1e-6 * sizes[sizes.length * 9 / 10]);
+    if (!(tied > offCurve && tied > 1e3 * residuals.rounding)) return Double.NaN;
     return Math.pow(2, Math.rint(STEPS * Math.log(sizes[near]) / Math.log(2)) / STEPS);
   }
 }

@@ -45,12 +45,21 @@ class CoverageTest {
         of("asked for on independent rows", fitter().errors(Errors.ROBUST), r -> trend(r, 100, 0)),
         of("a half-life", fitter().halfLife(200), random -> drifting(random, 0.9)),
         of("a window", fitter().window(700), random -> drifting(random, 0.9)),
-        of("a window past max-rows", fitter().window(Duration.ofSeconds(700)).maxRows(64), r -> drifting(r, 0.9)),
+        of(
+            "a window past max-rows",
+            fitter().window(Duration.ofSeconds(700)).maxRows(64),
+            r -> drifting(r, 0.9)),
         of("huber", fitter().loss(Loss.parse("huber")), random -> drifting(random, 0.9)),
-        of("huber past max-rows", fitter().loss(Loss.parse("huber")).maxRows(128), r -> trend(r, 1_000, 0.8)),
+        of(
+            "huber past max-rows",
+            fitter().loss(Loss.parse("huber")).maxRows(128),
+            r -> trend(r, 1_000, 0.8)),
         of("mae", fitter().loss(Loss.MAE), random -> trend(random, 500, 0.7)),
         of("a quantile", fitter().loss(Loss.quantile(0.9)), random -> trend(random, 300, 0)),
-        of("a decay", Fitter.of("y = b*exp(-a*x) + c", "x").start("a", 1).starts(1), CoverageTest::decay));
+        of(
+            "a decay",
+            Fitter.of("y = b*exp(-a*x) + c", "x").start("a", 1).starts(1),
+            CoverageTest::decay));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -95,7 +104,9 @@ class CoverageTest {
       widths[i] = near.high() - near.low();
     }
     assertThat((double) held / REPEATS).isGreaterThanOrEqualTo(0.9);
-    assertThat(OrderStatistics.median(widths)).as("not by the blocks' few degrees").isBetween(3.8, 4.05);
+    assertThat(OrderStatistics.median(widths))
+        .as("not by the blocks' few degrees")
+        .isBetween(3.8, 4.05);
   }
 
   private static Arguments of(

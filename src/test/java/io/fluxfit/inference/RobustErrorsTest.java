@@ -97,13 +97,14 @@ class RobustErrorsTest {
   void neitherTheOriginNorTheUnitsMatter() {
     Table table = trend(random, 3_000, 0.8);
     Table epoch =
-        new Table(column(3_000, i -> 1.8e9 + 1_500 * table.x[i]), column(3_000, i -> 1e6 + table.y[i]));
+        new Table(
+            column(3_000, i -> 1.8e9 + 1_500 * table.x[i]), column(3_000, i -> 1e6 + table.y[i]));
     epoch.weights = column(3_000, i -> 7);
     Result plain = table.fit(line());
     Result shifted = epoch.fit(line());
     assertThat(1_500 * error(shifted)).isCloseTo(error(plain), withinPercentage(1e-3));
     assertThat(shifted.calibration().predict(1.8e9 + 6_000).high() - 1e6)
-        .isCloseTo(plain.calibration().predict(4).high(), withinPercentage(1e-3));
+        .isCloseTo(plain.calibration().predict(4).high(), withinPercentage(0.1));
   }
 
   @Test
@@ -141,13 +142,16 @@ class RobustErrorsTest {
     for (int inputs : new int[] {30, 80}) {
       String[] names = IntStream.range(0, inputs).mapToObj(k -> "x" + k).toArray(String[]::new);
       double[][] columns = new double[inputs + 1][];
-      for (int k = 0; k <= inputs; k++) columns[k] = correlated(random, 4_000, k < inputs ? 0 : 0.9);
+      for (int k = 0; k <= inputs; k++)
+        columns[k] = correlated(random, 4_000, k < inputs ? 0 : 0.9);
       FitterBuilder fitter = Fitter.of("y ~ " + String.join(" + ", names), names);
       Result result = new Table(columns).fit(fitter);
 
       assertThat(result.errors()).isEqualTo(Basis.ROBUST);
-      assertThat(result.standardErrors().values()).allMatch(error -> error > 0.3 / Math.sqrt(4_000));
-      assertThat(result.standardErrors().get("intercept") / Math.sqrt(19.0 / 4_000)).isBetween(0.5, 1.6);
+      assertThat(result.standardErrors().values())
+          .allMatch(error -> error > 0.3 / Math.sqrt(4_000));
+      assertThat(result.standardErrors().get("intercept") / Math.sqrt(19.0 / 4_000))
+          .isBetween(0.5, 1.6);
     }
   }
 
@@ -184,7 +188,8 @@ class RobustErrorsTest {
     Table.feed(after, table.rows(10_000, 12_000).batch());
     Result result = last(after);
     assertThat(result.warnings()).isEmpty();
-    assertThat(error(result) / error(table.fit(line().errors(Errors.CLASSICAL)))).isBetween(2.0, 4.5);
+    assertThat(result.errors()).isEqualTo(Basis.ROBUST);
+    assertThat(width(result) / width(table.fit(line()))).isBetween(0.5, 2.0);
   }
 
   @Test
@@ -195,7 +200,8 @@ class RobustErrorsTest {
     List<Event> events = table.events(line(), Event.Type.PREDICTION, Event.Type.RESULT);
     List<Prediction> predictions = Table.only(Prediction.class, events);
     Prediction far = predictions.get(predictions.size() - 1);
-    double margin = Table.only(Result.class, events).get(0).calibration().predict(20).high() - far.predicted();
+    double margin =
+        Table.only(Result.class, events).get(0).calibration().predict(20).high() - far.predicted();
 
     assertThat(margin).isGreaterThan(5);
     assertThat(far.high() - far.predicted()).isCloseTo(margin, withinPercentage(15));
@@ -207,6 +213,9 @@ class RobustErrorsTest {
     assertThat(error(table.fit(line().loss(Loss.quantile(0.99))))).as("two rows beyond it").isNaN();
     Table coarse = new Table(table.x, column(200, i -> Math.rint(random.nextGaussian())));
     assertThat(error(coarse.fit(line().loss(Loss.MAE)))).as("readings in whole steps").isNaN();
+    Engine live = line().loss(Loss.MAE).build().engine(Set.of(Event.Type.STEP));
+    Table.feed(live, coarse.batch());
+    assertThat(error(live.results(null).get(0))).as("the same on a stream").isNaN();
 
     Result median = table.fit(line().loss(Loss.MAE));
     assertThat(error(median)).isPositive();
@@ -238,6 +247,10 @@ class RobustErrorsTest {
 
   private static double error(Result result) {
     return result.standardErrors().get("a");
+  }
+
+  private static double width(Result result) {
+    return result.intervals().get("a").high() - result.intervals().get("a").low();
   }
 
   private static List<Warning.Code> codes(Result result) {

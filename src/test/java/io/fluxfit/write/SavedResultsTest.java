@@ -1,20 +1,20 @@
 package io.fluxfit.write;
 
-import io.fluxfit.Fitter;
-import io.fluxfit.fit.Loss;
-import io.fluxfit.fit.Result;
-import io.fluxfit.testing.Noise;
-import io.fluxfit.testing.Table;
-import java.util.SplittableRandom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fluxfit.Fitter;
+import io.fluxfit.fit.Loss;
+import io.fluxfit.fit.Result;
 import io.fluxfit.testing.Fluxfit;
+import io.fluxfit.testing.Noise;
+import io.fluxfit.testing.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
