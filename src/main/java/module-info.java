@@ -29,6 +29,9 @@ module io.fluxfit {
   requires static ch.randelshofer.fastdoubleparser;
   requires static com.fasterxml.jackson.core;
   requires static com.fasterxml.jackson.databind;
+  requires static org.apache.commons.compress;
+  requires static org.apache.commons.io;
+  requires static org.dhatim.fastexcel.reader;
 
   // The disk store.
   requires static java.sql;

@@ -12,6 +12,7 @@ import io.fluxfit.read.RowOrder;
 import io.fluxfit.read.SpellingCheck;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.source.ByteQueue;
+import io.fluxfit.read.source.Transcoder;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import java.nio.ByteBuffer;
@@ -19,9 +20,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes one body of CSV, JSON or line protocol that arrives in pieces, and never blocks. Call
- * {@link #push} or {@link #end}, and then {@link #next} until it returns null. For one thread at a
- * time.
+ * Decodes one body of text, in any format that a file may have, that arrives in pieces, and never
+ * blocks. Call {@link #push} or {@link #end}, and then {@link #next} until it returns null. For one
+ * thread at a time.
  */
 public final class BodyDecoder {
   /** The longest line or JSON object, in bytes. Many bodies may be open at once. */
@@ -39,6 +40,8 @@ public final class BodyDecoder {
   private final boolean needsTime;
   private final RowOrder order;
   private ByteQueue pending = new ByteQueue();
+  private boolean encodingKnown;
+  private @Nullable Transcoder transcoder;
   private @Nullable Dialect dialect;
   private @Nullable ColumnTypeInference types;
   private int sampled;
@@ -91,11 +94,28 @@ public final class BodyDecoder {
 
   /** Takes a copy of the next bytes. */
   public void push(ByteBuffer bytes) {
+    if (transcoder != null) {
+      transcoder.push(bytes, false, pending);
+      return;
+    }
     pending.append(bytes);
+    if (!encodingKnown && pending.size() > 1) settleEncoding();
+  }
+
+  private void settleEncoding() {
+    encodingKnown = true;
+    ByteQueue raw = pending;
+    if (!Transcoder.isNeeded(request.options().encoding(), raw.bytes(), raw.start(), raw.end()))
+      return;
+    pending = new ByteQueue();
+    retryAt = 1;
+    transcoder = new Transcoder(request.options().encoding());
+    transcoder.push(ByteBuffer.wrap(raw.bytes(), raw.start(), raw.size()), false, pending);
   }
 
   /** Says that the body is whole, so that its last line counts even without a line end. */
   public void end() {
+    if (transcoder != null && !ended) transcoder.push(ByteBuffer.allocate(0), true, pending);
     ended = true;
   }
 
@@ -134,7 +154,8 @@ public final class BodyDecoder {
         dialect == null
             ? 0
             : dialect.dataOffset() + (long) BYTES_PER_COLUMN * dialect.header().size();
-    return pending.bytes().length + Math.min(bytesParsed, PARSER_CACHE) + header;
+    long undecoded = transcoder == null ? 0 : transcoder.heldBytes();
+    return pending.bytes().length + undecoded + Math.min(bytesParsed, PARSER_CACHE) + header;
   }
 
   /** Lets go of the room and the caches that only make it faster. */

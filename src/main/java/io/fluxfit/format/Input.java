@@ -13,8 +13,8 @@ import java.util.Map;
 import reactor.core.publisher.Flux;
 
 /**
- * A file or a stream of CSV, JSON or line protocol, gzipped or not, whose format and columns are
- * known.
+ * A file or a stream of CSV, JSON, line protocol or labelled lines, or a workbook, gzipped or not,
+ * whose format and columns are known.
  *
  * <p>Opening it blocks until the header and a first row have arrived. Its rows can be read once: on
  * demand, in order, on a thread that may block. It closes itself when they end or are cancelled.
@@ -63,7 +63,10 @@ public final class Input implements AutoCloseable {
     return reader.model();
   }
 
-  /** What the user should know about how the input is read, such as columns left out. */
+  /**
+   * What the user should know about how the input is read, such as columns left out. Some, such as
+   * which lines were the table, come only when the rows have ended.
+   */
   public List<String> notes() {
     return reader.notes();
   }

@@ -6,9 +6,9 @@ import io.fluxfit.read.MessageReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes whole messages: JSON, line protocol, CSV, or one bare value. A message may hold several
- * rows. One that cannot be read becomes a malformed row, never an exception. Reuse a decoder, on
- * one thread at a time.
+ * Decodes whole messages: JSON, line protocol, labelled values, CSV, or one bare value. A message
+ * may hold several rows. One that cannot be read becomes a malformed row, never an exception. Reuse
+ * a decoder, on one thread at a time.
  */
 public final class MessageDecoder {
   private final MessageReader reader;

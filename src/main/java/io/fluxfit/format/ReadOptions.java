@@ -2,9 +2,11 @@ package io.fluxfit.format;
 
 import io.fluxfit.formula.syntax.Condition;
 import io.fluxfit.time.TimeFormat;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How to turn a source's rows into observations. {@link Builder} explains each part. */
@@ -20,7 +22,12 @@ public record ReadOptions(
     List<String> columns,
     @Nullable String sequence,
     Decimal decimal,
-    @Nullable String sigma) {
+    @Nullable String sigma,
+    @Nullable String format,
+    @Nullable Charset encoding,
+    @Nullable String sheet) {
+  private static final List<String> FORMATS =
+      List.of("csv", "json", "line-protocol", "labelled", "xlsx");
 
   /** Which mark starts the decimals of a number such as {@code 1,234}. */
   public enum Decimal {
@@ -37,6 +44,9 @@ public record ReadOptions(
     columns = List.copyOf(columns);
     if (weight != null && sigma != null)
       throw new InputException("`weight` and `sigma` both say how much a row counts; give one");
+    if (format != null) format = format.toLowerCase(Locale.ROOT);
+    if (format != null && !FORMATS.contains(format))
+      throw new InputException("`format` takes one of " + String.join(", ", FORMATS));
     if (where != null) Condition.parse(where);
     try {
       if (timeFormat != null) new TimeFormat(timeFormat);
@@ -69,7 +79,10 @@ public record ReadOptions(
         .columns(columns)
         .sequence(sequence)
         .decimal(decimal)
-        .sigma(sigma);
+        .sigma(sigma)
+        .format(format)
+        .encoding(encoding)
+        .sheet(sheet);
   }
 
   /** Collects options. Null or an empty list means that one is not given. */
@@ -86,6 +99,9 @@ public record ReadOptions(
     private @Nullable String sequence;
     private Decimal decimal = Decimal.AUTO;
     private @Nullable String sigma;
+    private @Nullable String format;
+    private @Nullable Charset encoding;
+    private @Nullable String sheet;
 
     private Builder() {}
 
@@ -168,6 +184,24 @@ public record ReadOptions(
       return this;
     }
 
+    /** One of csv, json, line-protocol, labelled and xlsx, where the content does not show it. */
+    public Builder format(@Nullable String name) {
+      format = name;
+      return this;
+    }
+
+    /** The encoding of text that has no byte-order mark; UTF-8 unless given. */
+    public Builder encoding(@Nullable Charset charset) {
+      encoding = charset;
+      return this;
+    }
+
+    /** A workbook's sheet; unless given, the first that has the formula's columns. */
+    public Builder sheet(@Nullable String name) {
+      sheet = name;
+      return this;
+    }
+
     /** The options. */
     public ReadOptions build() {
       return new ReadOptions(
@@ -182,7 +216,10 @@ public record ReadOptions(
           columns,
           sequence,
           decimal,
-          sigma);
+          sigma,
+          format,
+          encoding,
+          sheet);
     }
   }
 }

@@ -1,14 +1,18 @@
 package io.fluxfit.read;
 
 import io.fluxfit.fit.Batch;
+import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.source.FileBookmarks;
 import io.fluxfit.read.spi.ReadRequest;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.SynchronousSink;
@@ -20,12 +24,15 @@ public final class BatchReader implements AutoCloseable {
   private final Model model;
   private final ReadOptions options;
   private final AtomicBoolean taken = new AtomicBoolean();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private Consumer<String> listener = note -> {};
+  private volatile boolean needsUsableRow;
   private volatile InspectedSource current;
   private volatile boolean closed;
 
   /** Blocks until the header and a first row have arrived. */
   public BatchReader(ByteSource source, ReadRequest request) {
-    current = new InspectedSource(source, request, null);
+    current = new InspectedSource(source, request, null, this::note);
     model = current.model();
     options = request.options();
   }
@@ -40,8 +47,23 @@ public final class BatchReader implements AutoCloseable {
   }
 
   /** What the user should know about how the input is read, such as columns left out. */
-  public List<String> notes() {
-    return current.notes();
+  public synchronized List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  /** Gives the {@link #notes} so far to {@code say}, and later ones as they arise. */
+  public synchronized void onNote(Consumer<String> say) {
+    listener = say;
+    notes.forEach(say);
+  }
+
+  private synchronized void note(String note) {
+    if (notes.add(note)) listener.accept(note);
+  }
+
+  /** Makes the rows end in an error if none can be used, unless they add to saved state. */
+  public void requireUsableRow() {
+    needsUsableRow = true;
   }
 
   /** The size of the file, or -1 for a stream or a followed file. */
@@ -97,13 +119,24 @@ public final class BatchReader implements AutoCloseable {
       reader = current.reader(needsTime, keepsText, marks);
     }
 
+    private void report(ReadingReport report) {
+      String extent = report.extent();
+      if (extent != null) note(extent);
+      String cause = report.noUsableRow();
+      if (cause != null && needsUsableRow && marks == null) throw new InputException(cause);
+    }
+
     void next(SynchronousSink<BatchWithCells> sink) {
       try {
         BatchWithCells rows = reader.next();
         while (rows == null && current.source.isFollowed() && !closed) {
           current.close();
           current =
-              new InspectedSource(current.source, ReadRequest.toContinue(model, options), current);
+              new InspectedSource(
+                  current.source,
+                  ReadRequest.toContinue(model, options),
+                  current,
+                  BatchReader.this::note);
           reader = current.reader(needsTime, keepsText, marks);
           rows = reader.next();
         }
@@ -111,6 +144,7 @@ public final class BatchReader implements AutoCloseable {
           sink.next(rows);
           return;
         }
+        if (!closed) report(reader.report);
       } catch (RuntimeException failure) {
         // Closing the input breaks a read that is under way, which is no fault of the input.
         if (!closed) {

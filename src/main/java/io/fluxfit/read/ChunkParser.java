@@ -51,9 +51,11 @@ public final class ChunkParser {
     InputException failure = null;
     splitter.reset(bytes, from, to, last);
     try {
-      while (empty.size() < mostRows) {
+      while (empty.size() < mostRows || splitter.isMidGroup()) {
         CellBlock block =
-            roles.kept.length > 0 ? null : splitter.nextBlock(mostRows - empty.size());
+            roles.kept.length > 0 || splitter.isMidGroup()
+                ? null
+                : splitter.nextBlock(mostRows - empty.size());
         if (block != null) {
           reader.addAll(block, splitter.cells(), splitter.rowLine(), empty);
         } else if (splitter.next()) {
@@ -66,7 +68,8 @@ public final class ChunkParser {
     } catch (InputException unreadable) {
       failure = unreadable;
     }
-    boolean full = empty.size() == mostRows;
+    boolean full = empty.size() >= mostRows;
+    if (reader.refusal != null) return refused(reader.refusal, from, empty);
     return new ParsedChunk(
         empty,
         texts,
@@ -75,7 +78,19 @@ public final class ChunkParser {
         full,
         failure,
         splitter.rowLine(),
-        reader.takeMarks());
+        reader.takeMarks(),
+        splitter.otherLines());
+  }
+
+  /** None of the chunk's rows count, so that no saved place lies beyond the refused one. */
+  private ParsedChunk refused(String reason, int from, Batch batch) {
+    reader.refusal = null;
+    reader.takeMarks();
+    batch.setFirstLine(1);
+    int line = (int) batch.line(reader.refusedRow) - 1;
+    batch.clear();
+    return new ParsedChunk(
+        batch, List.of(), from, 0, false, new InputException(reason), line, new ClockMarks(), 0);
   }
 
   private List<String> texts(RowCells cells) {

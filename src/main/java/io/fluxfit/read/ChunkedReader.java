@@ -45,6 +45,7 @@ final class ChunkedReader implements AutoCloseable {
   private final ByteSource source;
   private final Liveness liveness;
   private final RowOrder order;
+  final ReadingReport report;
   private final boolean keyed;
   private final int chunkSize;
   private final int mostAhead;
@@ -58,6 +59,7 @@ final class ChunkedReader implements AutoCloseable {
   private final ByteQueue carried = new ByteQueue();
 
   private boolean restMayHoldRows = true;
+  private int retryAt;
   private boolean betweenPauses;
   private long line;
   private @Nullable FilePosition filePosition;
@@ -74,6 +76,7 @@ final class ChunkedReader implements AutoCloseable {
       Liveness liveness,
       RowOrder order) {
     this.order = order;
+    report = new ReadingReport(dialect, roles);
     this.input = input;
     this.rest = head;
     this.dialect = dialect;
@@ -176,7 +179,9 @@ final class ChunkedReader implements AutoCloseable {
       parsed = null;
     }
     rest.append(chunk.bytes, parsed == null ? 0 : parsed.end(), chunk.length);
-    restMayHoldRows = parsed == null || parsed.full();
+    // A long document is not scanned again for each of its chunks.
+    boolean waits = rest.size() < retryAt && !ahead.isEmpty();
+    restMayHoldRows = parsed == null ? !waits : parsed.full();
     if (parsed != null) account(parsed, chunk.bytes, 0);
     return parsed;
   }
@@ -186,6 +191,7 @@ final class ChunkedReader implements AutoCloseable {
     account(parsed, rest.bytes(), rest.start());
     rest.consumeTo(parsed.end());
     restMayHoldRows = parsed.full();
+    retryAt = rest.size() > LARGEST_CHUNK ? rest.size() + rest.size() / 4 : 0;
     return parsed;
   }
 
@@ -219,6 +225,7 @@ final class ChunkedReader implements AutoCloseable {
 
   private BatchWithCells deliver(ParsedChunk parsed) {
     parsed.follow(order);
+    report.add(parsed);
     Batch batch = parsed.batch();
     batch.setArrival(liveness.isLive(betweenPauses) ? System.currentTimeMillis() : 0);
     batch.setReceipt((accepted, skipped) -> parsers.recycle(batch));

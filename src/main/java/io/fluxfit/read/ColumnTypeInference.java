@@ -10,11 +10,15 @@ import io.fluxfit.read.cell.RowCells;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.RowSplitter;
 import io.fluxfit.read.text.NumberParser;
+import io.fluxfit.read.text.QuantityParser;
 import io.fluxfit.read.text.TimestampParser;
+import io.fluxfit.read.text.Unit;
 import io.fluxfit.time.TimeFormat;
 import io.fluxfit.time.TimeFormat.DateOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the rows seen so far show about each column: its kind, decimal mark and order of dates. */
@@ -22,8 +26,19 @@ public final class ColumnTypeInference {
   /** So many rows without a value show that a column is an empty one. */
   private static final int SURE_ROWS = 20;
 
+  private static final int LABELLED_ROWS = 1000;
+
   private static final class ColumnEvidence {
     int numbers;
+    int plainNonZero;
+    @Nullable UnitEvidence units;
+
+    /** How many early rows have each text, and how often it differs from the row before. */
+    final Map<String, Integer> labels = new HashMap<>();
+
+    String label = "";
+    int turns;
+    boolean namesSeries;
     int timestamps;
     int clocks;
     int words;
@@ -44,9 +59,11 @@ public final class ColumnTypeInference {
   private final MissingMarkers missing;
   private final TimeFormat timeFormat;
   private final NumberParser numbers = new NumberParser();
+  private final QuantityParser quantities = new QuantityParser(numbers);
   private final TimestampParser timestamps;
   private final List<ColumnEvidence> columns = new ArrayList<>();
   private int rows;
+  private String firstProblem = "";
   private long line;
   private boolean anyPoints;
   private boolean anyCommas;
@@ -70,9 +87,13 @@ public final class ColumnTypeInference {
     splitter.reset(bytes, from, to, last);
     try {
       for (int seen = 0; seen < mostRows && splitter.next(); seen++) {
-        if (splitter.cells().problem() != null) continue;
+        String problem = splitter.cells().problem();
+        if (problem != null && firstProblem.isEmpty())
+          firstProblem = "; line " + (line + splitter.rowLine()) + ": " + problem;
+        if (problem != null) continue;
         rows++;
         for (int slot = 0; slot < names.size(); slot++) note(splitter.cells(), slot, column(slot));
+        if (rows <= LABELLED_ROWS && names.takesAll()) noteLabels(splitter.cells());
       }
     } catch (InputException unreadable) {
       failure = unreadable.atLine(line + splitter.rowLine());
@@ -84,6 +105,11 @@ public final class ColumnTypeInference {
   /** How many readable rows it has seen. */
   int rows() {
     return rows;
+  }
+
+  /** What is wrong with the first unreadable row, to end a message with; empty if there is none. */
+  String firstProblem() {
+    return firstProblem;
   }
 
   /** What keeps it from reading further, if anything. */
@@ -104,14 +130,17 @@ public final class ColumnTypeInference {
   private void note(RowCells cells, int slot, ColumnEvidence column) {
     if (!Double.isNaN(cells.number(slot))) {
       column.numbers++;
+      if (cells.number(slot) != 0) column.plainNonZero++;
       return;
     }
     if (missing.matches(cells, slot)) return;
     byte[] bytes = cells.bytes(slot);
     int from = cells.start(slot);
     int to = cells.end(slot);
-    if (!Double.isNaN(numbers.written(bytes, from, to, (byte) 0)) || numbers.doubtfulMark() != 0) {
+    double number = numbers.written(bytes, from, to, (byte) 0);
+    if (!Double.isNaN(number) || numbers.doubtfulMark() != 0) {
       noteNumber(cells, slot, column);
+      if (number != 0 && !missing.matches(number)) column.plainNonZero++;
     } else if (!Double.isNaN(timestamps.read(bytes, from, to, timeFormat.order))
         || timestamps.doubtful()
         || timestamps.ambiguousZone() != null) {
@@ -126,9 +155,39 @@ public final class ColumnTypeInference {
       column.clocks++;
     } else if (CellParser.truth(bytes, from, to) != CellParser.UNREADABLE) {
       column.numbers++;
+    } else if (!Double.isNaN(quantities.read(bytes, from, to, (byte) 0))
+        || numbers.doubtfulMark() != 0) {
+      noteNumber(cells, slot, column);
+      if (column.units == null) column.units = new UnitEvidence();
+      column.units.add(quantities.unit(), cells.text(slot));
     } else {
       column.words++;
     }
+  }
+
+  private void noteLabels(RowCells cells) {
+    for (int slot = 0; slot < names.size(); slot++) {
+      ColumnEvidence column = column(slot);
+      if (rows == 1)
+        column.namesSeries = column.words == 0 && FitHints.namesSeries(names.name(slot));
+      if (cells.isEmpty(slot) || (column.words <= column.numbers && !column.namesSeries)) continue;
+      String label = cells.text(slot);
+      column.labels.merge(label, 1, Integer::sum);
+      if (!label.equals(column.label)) column.turns++;
+      column.label = label;
+    }
+  }
+
+  /** How many of the first rows have each text in a column of labels. */
+  Map<String, Integer> labels(String name) {
+    return column(name).labels;
+  }
+
+  /** Whether nearly every row has another label than the one before, out of only a few. */
+  boolean takesTurns(String name) {
+    ColumnEvidence column = column(name);
+    int seen = Math.min(rows, LABELLED_ROWS);
+    return column.turns > 0.95 * seen && 5 * column.labels.size() <= seen;
   }
 
   private void noteNumber(RowCells cells, int slot, ColumnEvidence column) {
@@ -171,6 +230,8 @@ public final class ColumnTypeInference {
         return ColumnConventions.doubtfulZone(column.doubtfulZone, name);
       if (column.doubtfulNumber != null && mark(column) == 0)
         return ColumnConventions.doubtfulNumber(column.doubtfulNumber, name);
+      String units = column.units == null ? null : column.units.doubt(column.plainNonZero, name);
+      if (units != null) return units;
     }
     return null;
   }
@@ -184,6 +245,33 @@ public final class ColumnTypeInference {
     return conventions;
   }
 
+  private static Unit unit(ColumnEvidence column) {
+    return column.units == null ? Unit.NONE : column.units.unit(column.plainNonZero);
+  }
+
+  /** Whether the cells of a column that is read as numbers have units. */
+  boolean hasUnits(ColumnRoles roles) {
+    boolean[] numeric = roles.numeric();
+    for (int slot = 0; slot < numeric.length; slot++) {
+      if (numeric[slot] && !unit(column(roles.names.name(slot))).equals(Unit.NONE)) return true;
+    }
+    return false;
+  }
+
+  /** Gives each column its unit, and returns what the user should know about them. */
+  List<String> settleUnits(ColumnRoles roles, ColumnConventions conventions, boolean recorded) {
+    List<String> notes = new ArrayList<>();
+    boolean[] numeric = roles.numeric();
+    for (int slot = 0; slot < numeric.length; slot++) {
+      String name = roles.names.name(slot);
+      ColumnEvidence column = column(name);
+      conventions.settleUnit(slot, unit(column), recorded);
+      String note = column.units == null ? null : column.units.note(column.plainNonZero, name);
+      if (note != null && numeric[slot]) notes.add(note);
+    }
+    return notes;
+  }
+
   /**
    * The columns that hold text, timestamps or nothing.
    *
@@ -195,7 +283,9 @@ public final class ColumnTypeInference {
       ColumnEvidence column = column(name);
       int others = column.words + column.timestamps + column.clocks;
       boolean empty = column.numbers == 0 && rows > 0 && (whole || rows >= SURE_ROWS);
-      if (empty || others > column.numbers) found.add(name);
+      // Labels such as "3 left" look like quantities; only one usual unit makes them readings.
+      boolean labels = column.units != null && !column.units.isOneKnownBase(column.plainNonZero);
+      if (empty || labels || others > column.numbers) found.add(name);
     }
     return found;
   }

@@ -1,9 +1,9 @@
 package io.fluxfit.read;
 
-import io.fluxfit.format.InputException;
 import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.csv.CsvFormat;
 import io.fluxfit.read.json.JsonFormat;
+import io.fluxfit.read.labelled.LabelledFormat;
 import io.fluxfit.read.lineprotocol.LineProtocolFormat;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.Format;
@@ -12,6 +12,7 @@ import io.fluxfit.read.spi.Sniffer;
 import io.fluxfit.read.text.Utf8;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which format a file, a stream, a post or a message has, and where its rows start. */
@@ -26,19 +27,18 @@ public final class FormatDetector {
 
   /** Every format, in the order in which they are asked. The last is taken if none shows. */
   private static final List<Format> FORMATS =
-      List.of(new JsonFormat(), new LineProtocolFormat(), new CsvFormat());
+      List.of(new JsonFormat(), new LineProtocolFormat(), new LabelledFormat(), new CsvFormat());
 
   private static final int MOST_LINES = 1000;
 
   private FormatDetector() {}
 
-  /** The dialect that a message's first bytes give away, or null. */
-  static @Nullable Dialect ofMessage(byte[] bytes, int from, int to) {
-    for (Format format : FORMATS) {
-      Dialect dialect = format.ofMessage(bytes, from, to);
-      if (dialect != null) return dialect;
-    }
-    return null;
+  /** All formats, or the one that the user has named. A workbook arrives as a table. */
+  static List<Format> formats(ReadRequest request) {
+    String named = request.options().format();
+    if (named == null) return FORMATS;
+    String name = named.equals("xlsx") ? "csv" : named;
+    return FORMATS.stream().filter(format -> format.name().equals(name)).toList();
   }
 
   /**
@@ -48,29 +48,28 @@ public final class FormatDetector {
    */
   public static @Nullable Dialect detect(
       byte[] bytes, int from, int to, Supply supply, ReadRequest request, int longestRow) {
-    refuseBinary(bytes, from, to);
+    BinaryFiles.refuse(bytes, from, to);
+    List<Format> formats = formats(request);
     List<Sniffer> sniffers = new ArrayList<>();
-    for (Format format : FORMATS) {
+    for (Format format : formats) {
       Sniffer sniffer = format.sniffer(request, bytes, from, to, supply == Supply.ENDED);
       if (sniffer != null) sniffers.add(sniffer);
     }
+    if (sniffers.isEmpty()) return Objects.requireNonNull(formats.get(0).dialect(request));
     Sniffer leader = null;
     int at = Utf8.skipBom(bytes, from, to);
     int line = 0;
     for (; at < to && line < MOST_LINES; line++) {
       int end = Utf8.lineEnd(bytes, at, to);
       int start = Utf8.skipBlank(bytes, at, end);
-      for (int i = 0; leader == null && i < FORMATS.size(); i++) {
-        Dialect dialect = FORMATS.get(i).ofLine(bytes, start, to);
-        if (dialect != null) return dialect;
+      for (int i = 0; leader == null && i < formats.size(); i++) {
+        if (formats.get(i).startsLine(bytes, start, to)) return formats.get(i).dialect(request);
       }
       if (end - at > longestRow) throw InputLimits.tooLong(longestRow).atLine(line + 1L);
       if (end == to && supply != Supply.ENDED) break;
       if (start < end) {
-        for (Sniffer sniffer : leader != null && leader.hasHeader() ? List.of(leader) : sniffers) {
-          Dialect dialect = sniffer.look(at, end, line);
-          if (dialect != null) return dialect;
-        }
+        Dialect dialect = show(sniffers, at, end, line);
+        if (dialect != null) return dialect;
         leader = leader(sniffers);
         if (leader != null && leader.isWaiting()) break;
       }
@@ -82,24 +81,34 @@ public final class FormatDetector {
     boolean spent = line == MOST_LINES || to - from > 4 * longestRow;
     boolean clear = passedRows && (supply == Supply.PAUSED || hasHeader);
     if (supply != Supply.ENDED && !spent && !clear) return null;
-    return (leader != null ? leader : sniffers.get(sniffers.size() - 1)).conclude();
+    try {
+      return (leader != null ? leader : sniffers.get(sniffers.size() - 1)).conclude();
+    } catch (IllegalArgumentException noRows) {
+      BinaryFiles.refuseUnnamed(bytes, from, to);
+      throw noRows;
+    }
+  }
+
+  private static @Nullable Dialect show(List<Sniffer> sniffers, int start, int end, int line) {
+    boolean headed = false;
+    for (Sniffer sniffer : sniffers) headed |= sniffer.hasHeader();
+    boolean owned = false;
+    for (Sniffer sniffer : sniffers) {
+      if (sniffer.mimicsHeaders() ? owned : headed && !sniffer.hasHeader()) continue;
+      Dialect dialect = sniffer.look(start, end, line);
+      if (dialect != null || (sniffer.ownsLine() && sniffer.mimicsHeaders())) return dialect;
+      owned |= sniffer.ownsLine();
+    }
+    return null;
   }
 
   /** The sniffer with the best evidence: a header outranks rows. Null if none has either. */
   private static @Nullable Sniffer leader(List<Sniffer> sniffers) {
+    for (Sniffer sniffer : sniffers) {
+      if (sniffer.mimicsHeaders() && sniffer.hasPassedRows()) return sniffer;
+    }
     for (Sniffer sniffer : sniffers) if (sniffer.hasHeader()) return sniffer;
     for (Sniffer sniffer : sniffers) if (sniffer.hasPassedRows()) return sniffer;
     return null;
-  }
-
-  private static void refuseBinary(byte[] bytes, int from, int to) {
-    if (to - from < 4) return;
-    if (Utf8.startsWith(bytes, from, to, "pk\3\4")) {
-      throw new InputException("this is a spreadsheet or a zip archive; save the data as CSV");
-    }
-    if (Utf8.startsWith(bytes, from, to, "\377\376")
-        || Utf8.startsWith(bytes, from, to, "\376\377")) {
-      throw new InputException("this is UTF-16 text; save it as UTF-8");
-    }
   }
 }

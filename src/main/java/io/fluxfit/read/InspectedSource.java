@@ -10,11 +10,13 @@ import io.fluxfit.read.cell.WeightRule;
 import io.fluxfit.read.source.ByteQueue;
 import io.fluxfit.read.source.ByteReader;
 import io.fluxfit.read.source.ByteSource;
+import io.fluxfit.read.source.Decoding;
 import io.fluxfit.read.source.FileBookmarks;
 import io.fluxfit.read.source.FileBookmarks.FilePosition;
 import io.fluxfit.read.source.Liveness;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.read.text.Utf8;
 import io.fluxfit.text.Printable;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -24,12 +26,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An open file or stream, and what its head shows: dialect, column types, model and time. */
 final class InspectedSource implements AutoCloseable {
   private static final int HEAD = 1 << 18;
+  private static final int TAIL = 1 << 12;
   private static final int SAMPLED_CELLS = 2000;
   private static final int FEWEST_SAMPLED_ROWS = 100;
 
@@ -50,7 +54,8 @@ final class InspectedSource implements AutoCloseable {
   private final ColumnTypeInference types;
   private final boolean boundByFields;
   private final ReadRequest request;
-  private final List<String> notes = new ArrayList<>();
+  private final Consumer<String> notes;
+  private final Decoding decoding;
   private final @Nullable InspectedSource previous;
   private final RowOrder order;
   private @Nullable List<String> times;
@@ -66,18 +71,31 @@ final class InspectedSource implements AutoCloseable {
    * Reads up to the first row.
    *
    * @param previous the file that a rotated log continues
+   * @param notes is told what the user should know, perhaps more than once
    */
-  InspectedSource(ByteSource source, ReadRequest wanted, @Nullable InspectedSource previous) {
+  InspectedSource(
+      ByteSource source,
+      ReadRequest asked,
+      @Nullable InspectedSource previous,
+      Consumer<String> notes) {
+    ReadRequest wanted = source.isOpenEnded() ? asked : asked.ofRecording();
+    this.notes = notes;
+    decoding =
+        new Decoding(
+            wanted.options(),
+            wanted.options().columns().isEmpty() ? wanted.anchors() : List.of(),
+            notes);
     this.source = source;
     this.previous = previous;
     order = previous == null ? new RowOrder(wanted.options().zone()) : previous.order;
-    input = source.open();
+    input = source.open(decoding);
     try {
       dialect = detectDialect(wanted);
       types = new ColumnTypeInference(names, dialect, wanted.options(), InputLimits.MAX_LINE);
       sampleHead();
       boundByFields = wanted.model() == null && dialect.header().isEmpty() && !source.isOpenEnded();
       request = wanted.bound(bind(wanted));
+      if (wanted.model() == null) hint();
     } catch (RuntimeException refusal) {
       input.close();
       throw refusal;
@@ -92,8 +110,23 @@ final class InspectedSource implements AutoCloseable {
     return List.copyOf(names.list());
   }
 
-  List<String> notes() {
-    return List.copyOf(notes);
+  private void hint() {
+    FitHints.pooledSeries(request, names.list(), types, this::sampleEnd).forEach(notes);
+    FitHints.datesInExponents(request, types.timestampColumns()).forEach(notes);
+    if (source.isOpenEnded() && dialect.otherLinesBefore() > 0)
+      notes.accept(
+          "the table starts on line "
+              + (dialect.linesBefore() + 1)
+              + "; lines above it are passed over");
+  }
+
+  private ColumnTypeInference sampleEnd() {
+    ColumnTypeInference end =
+        new ColumnTypeInference(
+            ColumnSlots.all(), dialect, request.options(), InputLimits.MAX_LINE);
+    byte[] bytes = source.lastBytes(TAIL);
+    end.read(bytes, Utf8.lineEnd(bytes, 0, bytes.length), bytes.length, true, Integer.MAX_VALUE);
+    return end;
   }
 
   private Dialect detectDialect(ReadRequest wanted) {
@@ -122,7 +155,7 @@ final class InspectedSource implements AutoCloseable {
     int rows = Math.max(FEWEST_SAMPLED_ROWS, SAMPLED_CELLS / Math.max(2, dialect.header().size()));
     sampled = dialect.dataOffset();
     sampleHeld(rows);
-    while (types.rows() == 0 && !input.hasEnded() && head.size() < MOST_HELD) {
+    while (types.rows() == 0 && !input.hasEnded() && sampled < MOST_HELD) {
       InputException failure = types.failure();
       if (failure != null) throw failure;
       // Rows that are all unreadable are better counted than waited out.
@@ -152,11 +185,11 @@ final class InspectedSource implements AutoCloseable {
       }
       return;
     }
-    try (ByteReader again = source.snapshot()) {
+    try (ByteReader again = source.snapshot(decoding)) {
       ByteQueue window = new ByteQueue();
       long passed = 0;
       while (!answered.getAsBoolean() && !again.hasEnded() && types.failure() == null) {
-        window.fill(again, HEAD);
+        window.fill(again, Math.max(HEAD, window.size() / 2));
         int known = (int) Math.min(window.size(), sampled - passed);
         int from = window.start() + known;
         int to =
@@ -174,10 +207,17 @@ final class InspectedSource implements AutoCloseable {
       Model bound = wanted.model();
       return bound != null ? bound : wanted.formula().bindWithoutHeader(wanted.options().params());
     }
-    if (types.rows() == 0) throw new InputException("the input has no row that can be read");
+    if (types.rows() == 0)
+      throw new InputException("the input has no row that can be read" + types.firstProblem());
     // A field may be absent from every early row.
     sampleUntil(() -> wanted.isMetBy(names.list()));
+    if (!wanted.isMetBy(names.list())) wanted.check(withoutIndices(names.list()));
     return bindTo(names.list(), wanted);
+  }
+
+  /** For a refusal: the fields of all the elements of an array, as a formula would name them. */
+  private static List<String> withoutIndices(List<String> fields) {
+    return fields.stream().map(name -> name.replaceAll("\\.\\d+(?=\\.|$)", "")).distinct().toList();
   }
 
   private Model bindTo(List<String> columns, ReadRequest wanted) {
@@ -190,13 +230,14 @@ final class InspectedSource implements AutoCloseable {
         List<String> read = new ArrayList<>(weight.fields());
         read.retainAll(columns);
         read.removeAll(model.columns());
-        if (!read.isEmpty()) notes.add("'~ .' leaves out what the weight reads: " + excerpts(read));
+        if (!read.isEmpty())
+          notes.accept("'~ .' leaves out what the weight reads: " + excerpts(read));
       }
       notNumbers.removeAll(new HashSet<>(model.columns()));
       notNumbers.removeAll(types.timestampColumns());
       notNumbers.removeIf(name -> name.equalsIgnoreCase(wanted.options().key()));
       if (!notNumbers.isEmpty() && !dialect.hasTags()) {
-        notes.add("'~ .' leaves out columns without numbers: " + excerpts(notNumbers));
+        notes.accept("'~ .' leaves out columns without numbers: " + excerpts(notNumbers));
       }
     }
     return model;
@@ -212,6 +253,7 @@ final class InspectedSource implements AutoCloseable {
     List<String> named = request.timeColumns(names.list());
     if (!named.isEmpty()) return named;
     if (dialect.timestampColumn() != null) return List.of(Dialect.OWN_TIME);
+    if (dialect.receiptColumn() != null) return List.of(dialect.receiptColumn());
     List<String> found = types.timestampColumns();
     if (found.isEmpty() && !source.isOpenEnded()) found = types.clockColumns();
     if (found.size() > 1) {
@@ -273,7 +315,7 @@ final class InspectedSource implements AutoCloseable {
     reader = started;
     FilePosition filePosition = null;
     if (bookmarks != null && source.isFile()) {
-      try (ByteReader again = source.snapshot()) {
+      try (ByteReader again = source.snapshot(decoding)) {
         filePosition = bookmarks.find(again);
       }
     }
@@ -295,11 +337,14 @@ final class InspectedSource implements AutoCloseable {
   private ColumnConventions settle(ColumnRoles roles) {
     ColumnConventions earlier = previous == null ? null : previous.conventions;
     if (earlier == null) {
-      sampleUntil(() -> types.doubt(roles) == null);
+      // A file's last cell may have another prefix than all before it.
+      boolean wholly = request.recorded() && types.hasUnits(roles);
+      sampleUntil(() -> !wholly && types.doubt(roles) == null);
       String doubt = types.doubt(roles);
       if (doubt != null) throw new InputException(doubt);
     }
     ColumnConventions settled = earlier == null ? types.conventions(roles) : earlier;
+    if (earlier == null) types.settleUnits(roles, settled, request.recorded()).forEach(notes);
     conventions = settled;
     return settled;
   }

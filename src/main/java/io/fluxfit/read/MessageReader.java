@@ -9,12 +9,17 @@ import io.fluxfit.read.FormatDetector.Supply;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.cell.RowCells;
+import io.fluxfit.read.source.ByteQueue;
+import io.fluxfit.read.source.Transcoder;
 import io.fluxfit.read.spi.Dialect;
+import io.fluxfit.read.spi.Format;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.RowSplitter;
 import io.fluxfit.read.text.Utf8;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +35,8 @@ public final class MessageReader {
   private final RowConverter reader;
   private final RowCells single;
   private final RowOrder order;
-  private final Map<Dialect, RowSplitter> splitters = new HashMap<>();
+  private final Map<Format, RowSplitter> splitters = new HashMap<>();
+  private final List<Format> formats;
   private @Nullable RowSplitter headerless;
 
   public MessageReader(Model model, ReadOptions options, boolean needsTime) {
@@ -43,6 +49,7 @@ public final class MessageReader {
     roles = ColumnRoles.live(request, List.of(), needsTime, true);
     further.forEach(roles.names::add);
     reader = new RowConverter(roles, new ColumnConventions(options, roles.names.size()));
+    formats = FormatDetector.formats(request);
     order = new RowOrder(options.zone());
     single = new RowCells(roles.names.size());
   }
@@ -109,14 +116,15 @@ public final class MessageReader {
     reader.addSkipped(reason, detail, key, into);
   }
 
-  private void split(byte[] message, @Nullable String bareName, Consumer<RowCells> each) {
-    int from = Utf8.skipBlank(message, Utf8.skipBom(message, 0, message.length), message.length);
-    int to = message.length;
-    while (to > from && Utf8.isBlank(message[to - 1])) to--;
+  private void split(byte[] payload, @Nullable String bareName, Consumer<RowCells> each) {
     try {
-      Dialect dialect = FormatDetector.ofMessage(message, from, to);
-      if (dialect != null) {
-        drain(splitters.computeIfAbsent(dialect, this::splitter), message, from, to, each);
+      byte[] message = asUtf8(payload);
+      int from = Utf8.skipBlank(message, Utf8.skipBom(message, 0, message.length), message.length);
+      int to = message.length;
+      while (to > from && Utf8.isBlank(message[to - 1])) to--;
+      RowSplitter splitter = splitterFor(message, from, to);
+      if (splitter != null) {
+        drain(splitter, message, from, to, each);
       } else if (!request.options().columns().isEmpty() || Utf8.lineEnd(message, from, to) < to) {
         splitDetected(message, from, to, each);
       } else {
@@ -127,6 +135,25 @@ public final class MessageReader {
       single.reject(unreadable.getMessage());
       each.accept(single);
     }
+  }
+
+  private byte[] asUtf8(byte[] message) {
+    if (!Transcoder.isNeeded(request.options().encoding(), message, 0, message.length))
+      return message;
+    ByteQueue text = new ByteQueue();
+    new Transcoder(request.options().encoding()).push(ByteBuffer.wrap(message), true, text);
+    return Arrays.copyOfRange(text.bytes(), text.start(), text.end());
+  }
+
+  /** The splitter of the format that the message's bytes give away, or that the user has named. */
+  private @Nullable RowSplitter splitterFor(byte[] message, int from, int to) {
+    for (Format format : formats) {
+      if (formats.size() > 1 && !format.startsMessage(message, from, to)) continue;
+      RowSplitter known = splitters.get(format);
+      Dialect dialect = known == null ? format.dialect(request) : null;
+      return dialect == null ? known : splitters.computeIfAbsent(format, f -> splitter(dialect));
+    }
+    return null;
   }
 
   private RowCells bare(byte[] message, int from, int to, @Nullable String name) {

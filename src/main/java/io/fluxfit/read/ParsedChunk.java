@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells the text of each row, if that was asked for
  * @param end how far the bytes were used up
  * @param full whether it stopped because its batch was large enough
+ * @param otherLines how many of its lines lie outside the table
  */
 public record ParsedChunk(
     Batch batch,
@@ -20,7 +21,8 @@ public record ParsedChunk(
     boolean full,
     @Nullable InputException failure,
     int failedLine,
-    ClockMarks clocks) {
+    ClockMarks clocks,
+    int otherLines) {
   /** Settles the times that depend on the rows before it. */
   public void follow(RowOrder order) {
     order.settle(clocks, batch);

@@ -25,6 +25,11 @@ final class RowConverter {
 
   private ClockMarks marks = new ClockMarks();
 
+  /** Why the input cannot be read any further, and the row that showed it. */
+  @Nullable String refusal;
+
+  int refusedRow;
+
   /** The time of a row that may have none and has none; NaN for the present. */
   private double defaultTime = Double.NaN;
 
@@ -130,7 +135,12 @@ final class RowConverter {
 
   private double number(RowCells cells, int slot, Batch batch, int row) {
     double value = values.number(cells, slot);
-    return value == CellParser.UNREADABLE ? refuse(cells, slot, "a number", batch, row) : value;
+    if (value != CellParser.UNREADABLE) return value;
+    if (refusal == null && values.isOnAnotherScale(cells, slot)) {
+      refusal = ColumnConventions.mixedUnits(cells.text(slot), roles.names.name(slot));
+      refusedRow = row;
+    }
+    return refuse(cells, slot, "a number", batch, row);
   }
 
   private double refuse(RowCells cells, int slot, String kind, Batch batch, int row) {
@@ -152,7 +162,7 @@ final class RowConverter {
           row,
           key == null
               ? "the key is longer than " + LONGEST_KEY + " bytes"
-              : "the key is not UTF-8 text; save the file as UTF-8");
+              : "the key is not UTF-8 text; name the file's `encoding`");
       key = null;
     }
     batch.setKey(row, key);

@@ -31,6 +31,8 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import reactor.test.StepVerifier;
 
 class BatchReaderTest {
@@ -202,5 +204,27 @@ class BatchReaderTest {
         .hasMessageContainingAll("gone.csv", "no such file");
     assertThatThrownBy(() -> Input.open(folder, LINE, ReadOptions.defaults()))
         .hasMessageContaining("folder");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      x,y/           |       | a header, but no rows
+      x,y/1,/2,NA/   |       | line 2: y is empty
+      x,y/1,2,3/     |       | `columns` can name its fields
+      x,y/1,2/3,E/   | x > 2 | line 3: 'E' in y is not a number
+      x,y/1,2/       | x > 2 | meets `where`
+      """)
+  void inputWithNoUsableRowEndsWithTheCause(String text, String where, String cause) {
+    byte[] bytes = text.replace('/', '\n').getBytes(UTF_8);
+    BatchReader input =
+        new BatchReader(
+            ByteSource.stream(new ByteArrayInputStream(bytes)),
+            ReadRequest.toFit(LINE, ReadOptions.builder().where(where).build()));
+    input.requireUsableRow();
+    assertThatThrownBy(() -> input.batches(false, null).blockLast(RowsAsText.PATIENCE))
+        .hasMessageContaining(cause);
   }
 }

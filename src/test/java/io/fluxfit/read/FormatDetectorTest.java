@@ -7,6 +7,7 @@ import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.read.FormatDetector.Supply;
 import io.fluxfit.read.spi.Dialect;
+import io.fluxfit.read.spi.Format;
 import io.fluxfit.read.spi.ReadRequest;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +27,7 @@ class FormatDetectorTest {
       quoteCharacter = '`',
       textBlock =
           """
-      Title/{"x":1                 | MORE   | JsonFormat
+      Title/{"x":1                 | MORE   | JsonDialect
       {title}/x,y/1,2/             | MORE   | CsvDialect
       x,y/{"x":1,"y":2}/           | ENDED  | CsvDialect
       m x=1,y=2/                   | MORE   | LineProtocolFormat
@@ -45,9 +46,21 @@ class FormatDetectorTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"{, JsonFormat", "m a=1, LineProtocolFormat", "1;2, undecided"})
+  @CsvSource({
+    "{, json",
+    "m a=1, line-protocol",
+    "a=1 b=2, labelled",
+    "1;2, none",
+    "12:30:00, none"
+  })
   void lessIsProofInAMessage(String text, String expected) {
     byte[] bytes = text.getBytes(UTF_8);
-    assertThat(name(FormatDetector.ofMessage(bytes, 0, bytes.length))).isEqualTo(expected);
+    assertThat(
+            FormatDetector.formats(REQUEST).stream()
+                .filter(format -> format.startsMessage(bytes, 0, bytes.length))
+                .map(Format::name)
+                .findFirst()
+                .orElse("none"))
+        .isEqualTo(expected);
   }
 }

@@ -102,7 +102,7 @@ class ReadingPropertiesTest {
               "]",
               "\"x\":",
               "\\",
-              "m ",
+              "w ",
               "y=",
               "{\"x\":1,\"y\":2}"));
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.format.BodyDecoder;
 import io.fluxfit.format.Input;
+import io.fluxfit.format.MessageDecoder;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
 import java.io.ByteArrayInputStream;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import reactor.core.publisher.Flux;
 
 /** Reads text by each way in, and shows every row as {@code [key] values [@time]} or its fault. */
@@ -49,10 +51,39 @@ public final class RowsAsText {
   }
 
   public List<String> file(byte[] bytes) {
+    return fromFile(bytes, this::rows);
+  }
+
+  public List<String> notes(String text) {
+    return notes(text.getBytes(UTF_8));
+  }
+
+  /** What has been said about a file once it is read. */
+  public List<String> notes(byte[] bytes) {
+    return fromFile(
+        bytes,
+        input -> {
+          input.batches(timed).blockLast(PATIENCE);
+          return input.notes();
+        });
+  }
+
+  public List<String> message(String text) {
+    return message(text.getBytes(UTF_8));
+  }
+
+  public List<String> message(byte[] bytes) {
+    Batch batch = new Batch(columns, 1);
+    new MessageDecoder(formula.bindWithoutHeader(options.params()), options, timed)
+        .decode(bytes, null, null, batch);
+    return show(batch);
+  }
+
+  private List<String> fromFile(byte[] bytes, Function<Input, List<String>> reader) {
     try {
       Path file = Files.write(Files.createTempFile("rows", ".csv"), bytes);
       try {
-        return rows(Input.open(file, formula, options));
+        return reader.apply(Input.open(file, formula, options));
       } finally {
         Files.delete(file);
       }
@@ -92,7 +123,10 @@ public final class RowsAsText {
 
   /** The rows, which a file, a pipe and a posted body must agree on however the bytes arrive. */
   public List<String> everyWay(String text) {
-    byte[] bytes = text.getBytes(UTF_8);
+    return everyWay(text.getBytes(UTF_8));
+  }
+
+  public List<String> everyWay(byte[] bytes) {
     List<String> rows = file(bytes);
     for (int step : new int[] {1, 7, 1 << 16}) {
       assertThat(pipe(bytes, step)).as("a pipe, in steps of %d", step).isEqualTo(rows);

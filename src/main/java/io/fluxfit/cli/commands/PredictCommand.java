@@ -83,7 +83,7 @@ public final class PredictCommand implements Subcommand {
                 ? ByteSource.stream(console.input())
                 : ByteSource.file(Path.of(source)),
             ReadRequest.toPredict(model, options))) {
-      input.notes().forEach(console::say);
+      input.onNote(console::say);
       List<String> columns = input.columns();
       RowWriter writer = RowWriter.of(output, console.output(), header(columns));
       for (BatchWithCells records :

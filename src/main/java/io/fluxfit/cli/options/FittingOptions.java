@@ -151,6 +151,7 @@ public final class FittingOptions {
 
   FitterBuilder builder(Model model) {
     FitterBuilder builder = Fitter.of(model).resetOnChange(onChange == OnChange.RESET);
+    if (sigma != null) builder.absoluteWeights(true);
     addOptimizers(builder);
     for (String rate : rates) {
       int equals = rate.lastIndexOf('=');

@@ -1,6 +1,7 @@
 package io.fluxfit.cli.options;
 
 import io.fluxfit.format.ReadOptions;
+import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
@@ -63,6 +64,24 @@ public final class ReadingOptions {
       description = "point or comma, for numbers such as 1,234. Default: recognised.")
   ReadOptions.Decimal decimal = ReadOptions.Decimal.AUTO;
 
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "csv, json, line-protocol, labelled or xlsx. Default: recognised.")
+  @Nullable String format;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "Such as windows-1252. Default: UTF-8, or what a byte-order mark says.")
+  @Nullable String encoding;
+
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "A workbook's sheet. Default: the first that has the formula's columns.")
+  @Nullable String sheet;
+
   public ReadOptions.Builder builder() {
     return ReadOptions.builder()
         .key(key)
@@ -72,7 +91,10 @@ public final class ReadingOptions {
         .missing(missing)
         .where(where)
         .columns(columns)
-        .decimal(decimal);
+        .decimal(decimal)
+        .format(format)
+        .encoding(charset())
+        .sheet(sheet);
   }
 
   public boolean hasZone() {
@@ -85,6 +107,16 @@ public final class ReadingOptions {
     } catch (DateTimeException unknown) {
       throw new IllegalArgumentException(
           "--zone: '" + zone + "' is not a zone such as Europe/Rome, UTC or +02:00", unknown);
+    }
+  }
+
+  private @Nullable Charset charset() {
+    try {
+      return encoding == null ? null : Charset.forName(encoding);
+    } catch (IllegalArgumentException unknown) {
+      throw new IllegalArgumentException(
+          "--encoding: '" + encoding + "' is not an encoding such as windows-1252 or UTF-16LE",
+          unknown);
     }
   }
 }

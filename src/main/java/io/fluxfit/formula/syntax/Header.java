@@ -2,6 +2,7 @@ package io.fluxfit.formula.syntax;
 
 import io.fluxfit.text.Printable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Optional;
 /** The names of a source's columns, looked up the way people type them. */
 public final class Header {
   private static final int MOST_NAMES_SHOWN = 20;
+  private static final double FARTHEST = 0.45;
   private static final int LONGEST_NAME_COMPARED = 100;
 
   private final List<String> names = new ArrayList<>();
@@ -62,14 +64,13 @@ public final class Header {
     return byLowerCase.getOrDefault(lower(name.strip()), List.of());
   }
 
-  /** A remark that names the closest pair of a suspect and a column, or nothing. */
+  /** A remark that names the closest pair of a suspect and a column, if any is close. */
   public static String nearest(Collection<String> suspects, List<String> columns) {
     String remark = "";
-    double best = Double.POSITIVE_INFINITY;
+    double best = FARTHEST;
     for (String suspect : suspects) {
       for (String column : columns) {
-        double share =
-            (double) edits(suspect, column) / Math.max(suspect.length(), column.length());
+        double share = distance(lower(suspect), lower(column));
         if (share < best) {
           best = share;
           remark =
@@ -78,6 +79,18 @@ public final class Header {
       }
     }
     return remark;
+  }
+
+  /** The share of a name that must be retyped. A part of it, or letters swapped, count as near. */
+  private static double distance(String name, String column) {
+    double share = (double) edits(name, column) / Math.max(name.length(), column.length());
+    boolean near =
+        column.startsWith(name)
+            || (name.startsWith(column) && column.length() > 2)
+            || (share <= 0.5 && name.regionMatches(0, column, 0, 1))
+            || column.endsWith("." + name)
+            || Arrays.equals(name.chars().sorted().toArray(), column.chars().sorted().toArray());
+    return near ? Math.min(share, 0.3 + share / 100) : share;
   }
 
   /** The Levenshtein distance, ignoring case. */

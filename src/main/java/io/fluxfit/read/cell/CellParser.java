@@ -3,7 +3,9 @@ package io.fluxfit.read.cell;
 import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.read.text.NumberParser;
+import io.fluxfit.read.text.QuantityParser;
 import io.fluxfit.read.text.TimestampParser;
+import io.fluxfit.read.text.Unit;
 import io.fluxfit.read.text.Utf8;
 import io.fluxfit.time.TimeFormat.DateOrder;
 import java.nio.charset.StandardCharsets;
@@ -27,6 +29,7 @@ public final class CellParser {
   private final ColumnConventions conventions;
   private final MissingMarkers missing;
   private final NumberParser numbers = new NumberParser();
+  private final QuantityParser quantities = new QuantityParser(numbers);
   private final TimestampParser timestamps;
   private final double[] parts = new double[6];
   private byte[] joined = new byte[64];
@@ -64,7 +67,36 @@ public final class CellParser {
     if (!Double.isNaN(value) || missing.matches(cells, slot)) return value;
     value = timestamp(bytes, from, to, slot);
     if (Double.isNaN(value)) value = numbers.written(bytes, from, to, conventions.mark(slot));
+    if (Double.isNaN(value)) value = quantity(bytes, from, to, slot);
     return Double.isNaN(value) ? truth(bytes, from, to) : value;
+  }
+
+  private double quantity(byte[] bytes, int from, int to, int slot) {
+    double value = quantities.read(bytes, from, to, conventions.likelyMark(slot));
+    if (Double.isNaN(value) || missing.matches(value)) return value;
+    Unit unit = quantities.unit();
+    Unit column = conventions.unit(slot);
+    if (column == null && (!unit.known() || unit.mayScale())) return Double.NaN;
+    value = unit.convert(value, column == null ? unit.unprefixed() : column);
+    return Double.isInfinite(value) ? Double.NaN : value;
+  }
+
+  /**
+   * Whether an {@link #UNREADABLE} cell is a reading on another scale than its column. To skip such
+   * cells would leave a fit of only the small readings, or only the large.
+   */
+  public boolean isOnAnotherScale(RowCells cells, int slot) {
+    Unit column = conventions.unit(slot);
+    if (column == null || !isQuantity(cells, slot)) return false;
+    Unit unit = quantities.unit();
+    if (!conventions.recorded && !(quantities.isSetOff() && unit.known())) return false;
+    return unit.mayScale() || !column.equals(Unit.NONE);
+  }
+
+  private boolean isQuantity(RowCells cells, int slot) {
+    byte mark = conventions.likelyMark(slot);
+    return !Double.isNaN(
+        quantities.read(cells.bytes(slot), cells.start(slot), cells.end(slot), mark));
   }
 
   private double timestamp(byte[] bytes, int from, int to, int slot) {
@@ -115,6 +147,10 @@ public final class CellParser {
       if (conventions.timeFormat.hasPattern()) return UNREADABLE;
     }
     if (Double.isNaN(count)) count = numbers.written(bytes, from, to, conventions.mark(slot));
+    if (Double.isNaN(count) && isQuantity(cells, slot)) {
+      double value = quantities.read(bytes, from, to, conventions.likelyMark(slot));
+      return orUnreadable(quantities.unit().convert(value, Unit.of("s")));
+    }
     if (!conventions.timeFormat.serialDays) clock = Clock.COUNTER;
     return dated(timestamps.ofNumber(count));
   }
@@ -166,6 +202,9 @@ public final class CellParser {
       return subject + " is a time of day with no date; use `time DATE,TIME` and elapsed";
     numbers.written(bytes, from, to, (byte) 0);
     if (numbers.doubtfulMark() != 0) return ColumnConventions.doubtfulNumber(text, column);
+    if (conventions.unit(slot) == null && isQuantity(cells, slot) && quantities.unit().mayScale())
+      return subject
+          + " has a unit whose prefix may change from one message to the next; send plain numbers";
     return subject + " is not " + kind;
   }
 }

@@ -7,6 +7,9 @@ public final class InputLimits {
   /** The longest row of a file or a stream, in bytes. */
   public static final int MAX_LINE = 4 << 20;
 
+  /** The longest JSON object with others inside it, which may be an envelope of many rows. */
+  public static final int MAX_DOCUMENT = 64 << 20;
+
   public static final int MAX_COLUMNS = 100_000;
 
   private InputLimits() {}
@@ -17,5 +20,13 @@ public final class InputLimits {
 
   public static InputException tooLong(int limit) {
     return new InputException("a row is longer than the limit of " + (limit >> 20) + " MiB", true);
+  }
+
+  public static InputException tooLongDocument(int limit) {
+    return new InputException(
+        "a JSON object is longer than the limit of %d MiB; put its rows on lines of their own, as"
+                .formatted(limit >> 20)
+            + " jq -c '.data[]' does",
+        true);
   }
 }

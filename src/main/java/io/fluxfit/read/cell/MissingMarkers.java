@@ -34,7 +34,7 @@ public final class MissingMarkers {
     numbers = Arrays.copyOf(values, count);
   }
 
-  boolean matches(double number) {
+  public boolean matches(double number) {
     for (double marker : numbers) if (marker == number) return true;
     return false;
   }
@@ -43,5 +43,9 @@ public final class MissingMarkers {
     int from = cells.start(slot);
     int to = cells.end(slot);
     return to - from <= longest && Utf8.isOneOf(cells.bytes(slot), from, to, words);
+  }
+
+  public boolean matches(byte[] text) {
+    return Utf8.isOneOf(text, 0, text.length, words);
   }
 }

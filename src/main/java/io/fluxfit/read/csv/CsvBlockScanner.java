@@ -23,16 +23,18 @@ public final class CsvBlockScanner extends CellBlock {
   private final byte[] stops;
   private final int[] slotOf;
   private final byte separator;
+  private final boolean numbered;
   private int numericFields;
 
   /** {@code markOf} has each slot's decimal mark, or 0 for a slot that holds no numbers. */
-  CsvBlockScanner(int[] slotOf, byte separator, byte[] markOf) {
+  CsvBlockScanner(int[] slotOf, CsvDialect table, byte[] markOf) {
     super(
         slotOf.length > CELLS ? 1 : Math.max(8, CELLS / slotOf.length),
         slotOf.length,
         markOf.length);
     this.slotOf = slotOf;
-    this.separator = separator;
+    separator = table.separator();
+    numbered = table.shape().isNumbered();
 
     marks = new byte[numbers.length];
     stops = new byte[numbers.length];
@@ -132,13 +134,13 @@ public final class CsvBlockScanner extends CellBlock {
     return text[next] == stops[cell] ? next + 1 : UNUSUAL;
   }
 
-  /** Whether the line is neither a comment nor a row of totals, and has no byte-order mark. */
+  /** Whether the line is neither a comment nor a summary, and has no byte-order mark. */
   private boolean startsRow(byte[] text, int from, int to) {
     byte first = text[from];
     if (first == '#' || first == (byte) 0xEF) return false;
     return slotOf[0] >= 0
         || Utf8.isDigit(first)
-        || !CsvSplitter.isTotals(text, from, to, separator);
+        || !SummaryLabels.mayStart(text, from, to, separator, numbered);
   }
 
   /** Takes a number in quotes or with an exponent. A row with no number at all may be a header. */

@@ -2,6 +2,7 @@ package io.fluxfit.read.csv;
 
 import io.fluxfit.read.cell.ColumnSlots;
 import io.fluxfit.read.spi.Dialect;
+import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.RowSplitter;
 import java.util.List;
 import java.util.Set;
@@ -10,19 +11,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layout of one table.
  *
- * @param firstRowWidth how many fields the first row has, empty ones at its end included
  * @param preamble the lines above the first row, which a logger writes again when it restarts
  * @param bareReturns whether lines end with a carriage return alone
  */
-public record CsvDialect(
+record CsvDialect(
+    ReadRequest request,
     byte separator,
     List<String> header,
-    int firstRowWidth,
+    TableShape shape,
     Set<String> preamble,
     boolean bareReturns,
     int dataOffset,
-    int linesBefore)
+    int linesBefore,
+    int otherLinesBefore)
     implements Dialect {
+
+  /** How many fields a header has up to its last name. */
+  static int named(List<String> header) {
+    int named = header.size();
+    while (named > 1 && header.get(named - 1).isEmpty()) named--;
+    return named;
+  }
 
   @Override
   public RowSplitter splitter(ColumnSlots names, int longestRow) {
@@ -32,6 +41,6 @@ public record CsvDialect(
   @Override
   public @Nullable Dialect continuedIn(byte[] bytes, int from, int to, boolean ended) {
     if (!HeaderSearch.lacksHeader(this, bytes, from, to, ended)) return null;
-    return new CsvDialect(separator, header, firstRowWidth, preamble, bareReturns, 0, 0);
+    return new CsvDialect(request, separator, header, shape, preamble, bareReturns, 0, 0, 0);
   }
 }

@@ -7,7 +7,13 @@ import io.fluxfit.read.spi.Sniffer;
 /** Tables. Almost any text can be one, so this format explains the refusal if none fits. */
 public final class CsvFormat implements Format {
   @Override
+  public String name() {
+    return "csv";
+  }
+
+  @Override
   public Sniffer sniffer(ReadRequest request, byte[] bytes, int from, int to, boolean ended) {
-    return new HeaderSearch(request, bytes, from, to, ended);
+    TableHead head = new TableHead(request, bytes, from, to, ended);
+    return request.options().columns().isEmpty() ? new HeaderSearch(head) : new RowSearch(head);
   }
 }

@@ -1,10 +1,11 @@
 package io.fluxfit.read.csv;
 
-import io.fluxfit.format.InputException;
 import io.fluxfit.formula.syntax.Header;
 import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.ColumnSlots;
-import io.fluxfit.read.cell.InputLimits;
+import io.fluxfit.read.cell.MissingMarkers;
+import io.fluxfit.read.csv.TableEnd.Finding;
+import io.fluxfit.read.csv.TableEnd.Stretch;
 import io.fluxfit.read.spi.RowSplitter;
 import io.fluxfit.read.text.Utf8;
 import java.util.ArrayList;
@@ -19,9 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table. It passes over lines that are no data, and never shifts a column. */
 final class CsvSplitter extends RowSplitter {
-  private static final String[] TOTALS = {
-    "total", "totals", "total:", "subtotal", "grand total", "sum"
-  };
+  /** What a line turns out to be. */
+  private enum LineRole {
+    ROW,
+    NOTHING,
+    UNDECIDED
+  }
 
   /** Fewer bytes do not repay the start-up of the fast way. */
   private static final int SHORTEST_FAST_STRETCH = 4096;
@@ -30,19 +34,23 @@ final class CsvSplitter extends RowSplitter {
   private final int[] slotOf;
   private final int named;
   private final CsvTokenizer line;
-  private final CsvTokenizer whole = CsvTokenizer.keepingAll();
   private byte @Nullable [] marks;
   private @Nullable CsvBlockScanner plain;
   private int plainLimit;
+  private boolean trickles;
   private final List<String> wanted = new ArrayList<>();
+  private @Nullable LineScanner ahead;
+
+  /** What a look ahead has found about the lines before this place. */
+  private int judgedTo;
+
+  private Finding finding = Finding.ROWS;
 
   CsvSplitter(CsvDialect table, ColumnSlots names, int longestRow) {
     super(slotsFor(table, names), longestRow);
     this.table = table;
     slotOf = slots(table.header(), names);
-    int width = slotOf.length;
-    while (width > 1 && table.header().get(width - 1).isEmpty()) width--;
-    named = width;
+    named = CsvDialect.named(table.header());
     for (int field = 0; field < named; field++) {
       if (slotOf[field] >= 0) wanted.add(table.header().get(field).toLowerCase(Locale.ROOT));
     }
@@ -79,10 +87,25 @@ final class CsvSplitter extends RowSplitter {
   @Override
   public void reset(byte[] source, int from, int to, boolean endsInput) {
     super.reset(source, from, to, endsInput);
+    trickles = !table.request().recorded() && to - from < SHORTEST_FAST_STRETCH;
+    ahead = null;
+    judgedTo = 0;
     plainLimit = Math.min(to, source.length - Long.BYTES);
     if (marks == null || to - from < SHORTEST_FAST_STRETCH) plainLimit = from;
-    else if (plain == null) plain = new CsvBlockScanner(slotOf, table.separator(), marks);
+    else if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks);
     while (plainLimit > from && source[plainLimit - 1] != '\n') plainLimit--;
+  }
+
+  /** The slots of the fields that most rows have. */
+  private int[] usualSlots() {
+    int fewest = table.shape().fewest();
+    for (int field = fewest; field < named; field++) if (slotOf[field] >= 0) return slotOf;
+    return fewest < named ? Arrays.copyOf(slotOf, fewest) : slotOf;
+  }
+
+  @Override
+  public boolean isMidGroup() {
+    return position < judgedTo && finding == Finding.STATISTICS;
   }
 
   @Override
@@ -96,60 +119,102 @@ final class CsvSplitter extends RowSplitter {
     return plain;
   }
 
-  /** Whether the row that starts here has a word such as Total as its first field. */
-  static boolean isTotals(byte[] bytes, int from, int to, byte separator) {
-    if (bytes[from] == '"') from++;
-    int initial = from < to ? bytes[from] | 0x20 : 0;
-    if (initial != 't' && initial != 's' && initial != 'g') return false;
-    for (String word : TOTALS) {
-      int end = from + word.length();
-      if (end < to
-          && (bytes[end] == separator || bytes[end] == '"')
-          && Utf8.startsWith(bytes, from, to, word)) return true;
-    }
-    return false;
-  }
-
   @Override
   public boolean next() {
+    int blankAt = -1;
+    int blankLine = 0;
     while (position < limit) {
       rowLine = lines;
       int start = Utf8.skipBom(bytes, position, limit);
       boolean comment = Utf8.startsWith(bytes, start, limit, "# ");
-      int end = comment ? Utf8.lineEnd(bytes, start, limit) : cut(start);
+      int end =
+          comment
+              ? Utf8.lineEnd(bytes, start, limit)
+              : line.cutRow(bytes, start, limit, last, table.separator(), slotOf.length);
       checkLength(end);
-      if (isUnfinished(end, table.bareReturns())) return false;
-      boolean isRow = !comment && line.filled > 0 && judge(start, end);
+      boolean blank = !comment && line.filled == 0;
+      LineRole role;
+      if (isUnfinished(end, table.bareReturns())) role = LineRole.UNDECIDED;
+      else role = comment || blank ? LineRole.NOTHING : judge(start, end, blankAt >= 0);
+      if (role == LineRole.UNDECIDED) break;
+      blankAt = blank ? position : -1;
+      blankLine = lines;
+      if (position < judgedTo && finding == Finding.ANOTHER_TABLE) {
+        position = judgedTo;
+        return true;
+      }
       lines += 1 + (comment ? 0 : line.innerLines);
       position = Utf8.afterLineEnd(bytes, end, limit);
-      if (isRow) return true;
+      if (role == LineRole.ROW) return true;
+    }
+    // A blank line is evidence about the line that is yet to come, and so is seen again with it.
+    if (blankAt >= 0 && !last && (position < limit || trickles)) {
+      position = blankAt;
+      lines = blankLine;
     }
     return false;
   }
 
-  private int cut(int start) {
-    int end = line.cut(bytes, start, limit, last, table.separator());
-    if (table.separator() != CsvTokenizer.SPACES || line.count <= slotOf.length) return end;
-    return line.cut(bytes, start, limit, last, CsvTokenizer.GAPS);
+  /** Whether the line is a row, and if so what is wrong with it. */
+  private LineRole judge(int start, int end, boolean afterBlank) {
+    boolean fits = fitsHeader();
+    for (int field = line.count; field < named; field++) {
+      if (slotOf[field] >= 0) cells.set(slotOf[field], 0, 0);
+    }
+    if (!fits && Utf8.isRemark(bytes, start, end)) return LineRole.NOTHING;
+    Stretch found = null;
+    TableLine odd;
+    if ((!fits || !Utf8.isDigit(bytes[start])) && !(fits && hasDigit())) {
+      if (table.preamble().contains(Utf8.of(bytes, start, end).strip())) return LineRole.NOTHING;
+      odd = scanner().at(position, 0);
+      if (odd != null && isOwnHeader(odd)) return requireSame(odd);
+      boolean mayBeTitle = afterBlank || line.filled > 1;
+      if (odd != null && !odd.hasValue() && mayBeTitle && position >= judgedTo)
+        found = new TableEnd(table, scanner()).anotherTable(odd, afterBlank, this::endsAnother);
+    } else if (slotOf[0] < 0
+        && position >= judgedTo
+        && SummaryLabels.mayStart(
+            bytes, start, end, table.separator(), table.shape().isNumbered())) {
+      odd = scanner().at(position, 0);
+      if (odd != null && odd.hasValue() && slotOf[odd.labelField()] < 0)
+        found = new TableEnd(table, scanner()).statistics(odd);
+    }
+    if (found != null && found.finding() == Finding.OPEN) {
+      if (isTooLong(limit)) throw TableEnd.refusal();
+      return LineRole.UNDECIDED;
+    }
+    if (found != null) take(found);
+    rejectIfNoReading(fits);
+    return LineRole.ROW;
   }
 
-  /** Whether the line is a row, and if so what is wrong with it. */
-  private boolean judge(int start, int end) {
-    boolean fits = fitsHeader();
-    if (!fits && Utf8.isRemark(bytes, start, end)) return false;
-    if ((!fits || !Utf8.isDigit(bytes[start])) && !(fits && hasDigit())) {
-      if (table.preamble().contains(Utf8.of(bytes, start, end).strip())) return false;
-      if (isHeader(start, end)) return false;
-    }
-    if (line.strayQuote) {
+  private void take(Stretch found) {
+    finding = found.finding();
+    judgedTo = found.end();
+    if (finding != Finding.ROWS) otherLines += found.lines();
+    if (finding == Finding.ANOTHER_TABLE) lines += found.lines();
+  }
+
+  private void rejectIfNoReading(boolean fits) {
+    if (position < judgedTo && finding == Finding.ANOTHER_TABLE) {
+      cells.reject(
+          "another table starts here, and its " + (lines - rowLine) + " lines are not read");
+    } else if (isMidGroup()) {
+      cells.reject("a row of totals or statistics is no reading");
+    } else if (line.strayQuote) {
       cells.reject("a quote is never closed");
     } else if (!fits) {
-      cells.reject("the header has " + named + " fields, but this row has " + line.count);
-    } else if (slotOf[0] < 0
-        && isTotals(bytes, Utf8.skipBlank(bytes, start, end - 1), end, table.separator())) {
-      cells.reject("a row of totals is no reading");
+      String remedy = table.shape().first() == null ? "; `columns` can name its fields" : "";
+      cells.reject("the header has " + named + " fields, but this row has " + line.count + remedy);
     }
-    return true;
+  }
+
+  private LineScanner scanner() {
+    if (ahead == null) {
+      MissingMarkers missing = new MissingMarkers(table.request().options().missing());
+      ahead = new LineScanner(bytes, limit, last, table.separator(), slotOf.length, missing);
+    }
+    return ahead;
   }
 
   /**
@@ -158,8 +223,10 @@ final class CsvSplitter extends RowSplitter {
    */
   private boolean fitsHeader() {
     if (line.count == slotOf.length) return true;
-    if (line.count < named || line.filled > named) return false;
-    return line.count <= Math.max(slotOf.length, table.firstRowWidth()) || slotOf[named - 1] >= 0;
+    if (line.count < named) return line.count >= table.shape().fewest();
+    if (line.filled > named) return false;
+    return line.count <= Math.max(slotOf.length, table.shape().firstRowWidth())
+        || slotOf[named - 1] >= 0;
   }
 
   private boolean hasDigit() {
@@ -171,19 +238,35 @@ final class CsvSplitter extends RowSplitter {
     return false;
   }
 
-  private boolean isHeader(int start, int end) {
-    whole.cut(bytes, start, end, true, table.separator());
-    if (whole.count < wanted.size() || whole.count > InputLimits.MAX_COLUMNS) return false;
-    List<String> names = whole.texts();
-    names.replaceAll(name -> name.toLowerCase(Locale.ROOT));
-    Set<String> present = new HashSet<>(names);
-    if (wanted.isEmpty() || !present.containsAll(wanted)) return false;
-    boolean same = whole.filled == named;
-    for (int field = 0, next = 0; same && field < named; field++)
-      same = slotOf[field] < 0 || names.get(field).equals(wanted.get(next++));
-    if (same) return true;
-    throw new InputException(
-        "a second header has other columns than the first, or another order; fit its rows as a"
-            + " file of their own");
+  private boolean isOwnHeader(TableLine other) {
+    if (wanted.isEmpty() || other.count() < wanted.size()) return false;
+    Set<String> present = new HashSet<>();
+    for (String name : other.fields()) present.add(name.toLowerCase(Locale.ROOT));
+    return present.containsAll(wanted);
+  }
+
+  /** A table whose columns the user has named starts again with the lines that stood above it. */
+  private boolean endsAnother(TableLine other) {
+    if (other.hasValue() && !table.header().contains(other.label())) return false;
+    return isOwnHeader(other)
+        || (!table.request().options().columns().isEmpty()
+            && table.preamble().contains(Utf8.of(bytes, other.start(), other.next()).strip()));
+  }
+
+  /** Names that are not read may differ in a number, as Run 1 and Run 2 do. */
+  private LineRole requireSame(TableLine header) {
+    boolean same = header.filled() == named;
+    for (int field = 0; same && field < named; field++) {
+      String name = header.fields().get(field);
+      String own = table.header().get(field);
+      same =
+          slotOf[field] >= 0
+              ? name.equalsIgnoreCase(own)
+              : name.replaceAll("\\d", "").equalsIgnoreCase(own.replaceAll("\\d", ""))
+                  || name.matches("(?i)|stat(istic)?s?|summary")
+                  || !table.request().options().columns().isEmpty();
+    }
+    if (!same) throw TableEnd.refusal();
+    return LineRole.NOTHING;
   }
 }

@@ -14,6 +14,9 @@ final class CsvTokenizer {
   /** As a separator: a run of two or more, so that values can hold single spaces. */
   static final byte GAPS = 1;
 
+  /** The separators of tables, in the order in which they are tried. */
+  static final byte[] SEPARATORS = {'\t', ';', ',', '|', SPACES, GAPS};
+
   /** A quote that is still open after this many bytes of further lines is a stray one. */
   private static final int LONGEST_QUOTED_LINES = 1 << 16;
 
@@ -72,6 +75,12 @@ final class CsvTokenizer {
       if (at == to || Utf8.isLineEnd(source[at])) return at;
       if (!aligned) at++;
     }
+  }
+
+  /** The same for a table so wide. If single spaces give too many fields, wider gaps separate. */
+  int cutRow(byte[] source, int from, int to, boolean last, byte between, int width) {
+    int end = cut(source, from, to, last, between);
+    return between != SPACES || count <= width ? end : cut(source, from, to, last, GAPS);
   }
 
   private boolean isPadding(byte c) {
@@ -146,10 +155,6 @@ final class CsvTokenizer {
     }
     cells.startCopy(slot, to - from);
     for (int at = from; at < to; at += bytes[at] == '"' ? 2 : 1) cells.append(slot, bytes[at]);
-  }
-
-  RowCells cells() {
-    return cells;
   }
 
   /** Every field of the row. */

@@ -1,18 +1,10 @@
 package io.fluxfit.read.csv;
 
-import io.fluxfit.format.InputException;
-import io.fluxfit.read.cell.InputLimits;
-import io.fluxfit.read.cell.MissingMarkers;
-import io.fluxfit.read.cell.RowCells;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.Sniffer;
-import io.fluxfit.read.text.NumberParser;
-import io.fluxfit.read.text.TimestampParser;
 import io.fluxfit.read.text.Utf8;
-import io.fluxfit.time.TimeFormat;
-import io.fluxfit.time.TimeFormat.DateOrder;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -23,10 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Looks through the first lines of a table for its header: the line that has the formula's columns
  * and is followed by a row of as many fields. Titles, settings and units around it are passed over.
  */
-public final class HeaderSearch implements Sniffer {
-  private static final byte[] SEPARATORS = {
-    '\t', ';', ',', '|', CsvTokenizer.SPACES, CsvTokenizer.GAPS
-  };
+final class HeaderSearch implements Sniffer {
   private static final int MOST_UNIT_ROWS = 4;
   private static final int SURE_ROWS = 5;
 
@@ -35,9 +24,12 @@ public final class HeaderSearch implements Sniffer {
     final byte separator;
     final List<String> names;
     final int matches;
+    int start;
+    int number;
     int dataAt;
     int dataLine;
     int unitRows;
+    boolean hasValues;
     boolean rowsBegan;
 
     HeaderCandidate(byte separator, List<String> names, int matches) {
@@ -48,30 +40,32 @@ public final class HeaderSearch implements Sniffer {
   }
 
   private final ReadRequest request;
+  private final TableHead head;
   private final byte[] bytes;
-  private final int from;
   private final int to;
   private final boolean last;
   private final Set<String> wanted = new HashSet<>();
   private final CsvTokenizer line = CsvTokenizer.keepingAll();
-  private final NumberParser numbers = new NumberParser();
-  private final TimestampParser timestamps =
-      new TimestampParser(new TimeFormat(null), ZoneOffset.UTC);
-  private final MissingMarkers missing;
+  private final LineScanner values;
   private @Nullable HeaderCandidate candidate;
-  private @Nullable HeaderCandidate nearest;
+
+  /** The lines before this place are settings. */
+  private int searchFrom;
 
   private int numberRows;
-  private boolean sawNumbers;
+
+  /** How many rows have passed for a header because a cell has a name of the formula. */
+  private int dataRows;
+
   private boolean waiting;
 
-  HeaderSearch(ReadRequest request, byte[] bytes, int from, int to, boolean last) {
-    this.request = request;
-    this.bytes = bytes;
-    this.from = from;
-    this.to = to;
-    this.last = last;
-    missing = new MissingMarkers(request.options().missing());
+  HeaderSearch(TableHead head) {
+    this.head = head;
+    request = head.request;
+    bytes = head.bytes;
+    to = head.to;
+    last = head.last;
+    values = head.scanner((byte) ',', 0);
     for (String name : request.formula().names()) wanted.add(lower(name));
     for (String name : request.anchors()) wanted.add(lower(name));
   }
@@ -114,24 +108,30 @@ public final class HeaderSearch implements Sniffer {
 
   @Override
   public boolean hasPassedRows() {
-    return numberRows >= SURE_ROWS;
+    return numberRows >= SURE_ROWS || dataRows >= 4 * SURE_ROWS;
   }
 
   @Override
-  public @Nullable CsvDialect look(int start, int end, int number) {
-    if (!request.options().columns().isEmpty()) return lookForRow(start, end, number);
+  public @Nullable Dialect look(int start, int end, int number) {
     HeaderCandidate header = candidate;
-    if (header != null && start < header.dataAt) return null;
+    if (start < searchFrom || (header != null && start < header.dataAt)) return null;
     boolean remark = Utf8.isRemark(bytes, start, end);
     if (header != null && !Utf8.startsWith(bytes, start, end, "# ")) {
-      int rowEnd = cutRow(start, header.separator, header.names.size());
-      waiting = rowEnd == to && !last;
-      if (waiting || line.filled == 0) return null;
-      boolean hasValue = hasValue();
-      if (hasValue && fits(header)) return table(header, line.count);
-      if (!hasValue && !header.rowsBegan && header.unitRows < MOST_UNIT_ROWS && isUnits(header)) {
+      LineScanner lines = head.scanner(header.separator, header.names.size());
+      TableLine row = lines.at(start, number);
+      waiting = row == null && !last;
+      if (row == null || row.number() > number) return null;
+      boolean fits = row.fits(header.names) && row.hasValue();
+      Dialect table = fits ? null : withRowNames(row, header);
+      if (table == null && row.hasValue()) table = tableFrom(row, header, lines);
+      if (table != null || start < searchFrom) return table;
+      if (!row.hasValue()
+          && !header.rowsBegan
+          && header.unitRows < MOST_UNIT_ROWS
+          && isUnits(row, header)) {
         header.unitRows++;
-        startRowsAfter(header, rowEnd, number);
+        header.dataAt = row.next();
+        header.dataLine = row.nextNumber();
       } else if (!remark) {
         header.rowsBegan = true;
       }
@@ -140,16 +140,54 @@ public final class HeaderSearch implements Sniffer {
     return null;
   }
 
-  private int cutRow(int start, byte separator, int width) {
-    int end = line.cut(bytes, start, to, last, separator);
-    if (separator != CsvTokenizer.SPACES || line.count <= width) return end;
-    return line.cut(bytes, start, to, last, CsvTokenizer.GAPS);
+  /** The table, if this line with a value in it shows the candidate to be its header. */
+  private @Nullable Dialect tableFrom(TableLine row, HeaderCandidate header, LineScanner lines) {
+    List<String> names = header.names;
+    TableStart start = head.start(lines, names);
+    TableLine later = start.laterHeader(row, header.hasValues, this::binds);
+    if (later != null) {
+      candidate = null;
+      searchFrom = later.start();
+      return null;
+    }
+    if (header.hasValues && isDataRow(header, row)) {
+      dataRows++;
+      return null;
+    }
+    TableLine first = start.pastSettings(row);
+    // With spaces, a short row more likely means a name of two words.
+    int fewest =
+        header.separator == CsvTokenizer.SPACES
+            ? CsvDialect.named(names)
+            : start.fewestFields(first);
+    if (!first.fits(names) && (first.count() < fewest || first.count() > names.size())) return null;
+    if (first.number() > row.number()) {
+      header.dataAt = first.start();
+      header.dataLine = first.number();
+    }
+    return table(header, names, first, fewest);
   }
 
-  private boolean fits(HeaderCandidate header) {
-    int named = header.names.size();
-    while (named > 1 && header.names.get(named - 1).isEmpty()) named--;
-    return line.count == header.names.size() || (line.count >= named && line.filled <= named);
+  private @Nullable Dialect withRowNames(TableLine row, HeaderCandidate header) {
+    List<String> names = new ArrayList<>(header.names);
+    names.add(0, "");
+    LineScanner lines = head.scanner(header.separator, names.size());
+    TableLine first = lines.at(row.start(), row.number());
+    if (first == null || !first.hasValue() || header.hasValues) return null;
+    boolean named = head.start(lines, header.names).hasRowNames(first, bytes[header.start] == '"');
+    return named ? table(header, names, first, names.size()) : null;
+  }
+
+  private boolean binds(List<String> names) {
+    return names.stream().anyMatch(name -> wanted.contains(lower(name))) && request.isMetBy(names);
+  }
+
+  /** In a long table the formula's names are cells, and no reading stands under them. */
+  private boolean isDataRow(HeaderCandidate header, TableLine row) {
+    for (int field = 0; field < header.names.size(); field++) {
+      if (request.anchors().contains(header.names.get(field)) && row.isText(field)) return true;
+    }
+    return false;
   }
 
   private void startRowsAfter(HeaderCandidate header, int end, int number) {
@@ -164,7 +202,7 @@ public final class HeaderSearch implements Sniffer {
     HeaderCandidate best = null;
     boolean binds = false;
     boolean isNumbers = false;
-    for (byte separator : SEPARATORS) {
+    for (byte separator : CsvTokenizer.SEPARATORS) {
       // A table of one column counts as tabbed, so that its numbers may have commas.
       if (separator > CsvTokenizer.SPACES && !contains(start, end, separator)) continue;
       int rowEnd = line.cut(bytes, start, remark ? end : to, last || remark, separator);
@@ -172,8 +210,12 @@ public final class HeaderSearch implements Sniffer {
       List<String> names = line.texts();
       int matches = 0;
       for (String name : names) if (wanted.contains(lower(name))) matches++;
-      if (matches == 0 && !remark) isNumbers |= 2 * countValues() >= Math.max(1, line.filled);
+      int count = remark ? 0 : countValues(names);
+      if (matches == 0) isNumbers |= 2 * count >= Math.max(1, line.filled);
       HeaderCandidate option = new HeaderCandidate(separator, names, matches);
+      option.hasValues = count > 0;
+      option.start = start;
+      option.number = number;
       startRowsAfter(option, rowEnd, number);
       boolean suits = (matches > 0 || request.anchors().isEmpty()) && request.isMetBy(names);
       if (best == null || (suits != binds ? suits : isBetter(option, best))) {
@@ -184,12 +226,9 @@ public final class HeaderSearch implements Sniffer {
     if (best == null) return;
     if (isNumbers && best.matches == 0) {
       numberRows++;
-      sawNumbers = true;
     } else if (binds && (candidate == null || replaces(best, candidate, remark))) {
       candidate = best;
       numberRows = 0;
-    } else if (nearest == null ? !sawNumbers || best.matches > 0 : isNearer(best, nearest)) {
-      if (!remark || best.matches > 0) nearest = best;
     }
   }
 
@@ -199,11 +238,6 @@ public final class HeaderSearch implements Sniffer {
         later.separator == CsvTokenizer.SPACES && earlier.separator != CsvTokenizer.SPACES;
     if (later.matches == earlier.matches) return !prose && (!remark || earlier.unitRows == 0);
     return later.matches > earlier.matches || (earlier.separator == CsvTokenizer.SPACES && !remark);
-  }
-
-  private boolean isNearer(HeaderCandidate later, HeaderCandidate earlier) {
-    return later.matches > earlier.matches
-        || (later.matches == earlier.matches && !sawNumbers && isBetter(later, earlier));
   }
 
   /** Spaces are the separator only where they bring out more of the formula's names. */
@@ -220,105 +254,35 @@ public final class HeaderSearch implements Sniffer {
     return false;
   }
 
-  /** Without a header, the first row with a value and the right number of fields shows the rest. */
-  private @Nullable CsvDialect lookForRow(int start, int end, int number) {
-    List<String> names = request.options().columns();
-    if (Utf8.isRemark(bytes, start, end)) return null;
-    boolean hasValue = false;
-    for (byte separator : SEPARATORS) {
-      line.cut(bytes, start, end, true, separator);
-      if (!hasValue()) continue;
-      hasValue = true;
-      HeaderCandidate header = new HeaderCandidate(separator, names, 0);
-      if (!fits(header)) continue;
-      header.dataAt = nearest == null ? start : nearest.dataAt;
-      header.dataLine = nearest == null ? number : nearest.dataLine;
-      return table(header, line.count);
-    }
-    if (hasValue) numberRows++;
-    // A torn first row is to be counted; a title that merely has a number in it is not.
-    if (hasValue && nearest == null && !Utf8.isLetter(bytes[start])) {
-      nearest = new HeaderCandidate((byte) ',', names, 0);
-      nearest.dataAt = start;
-      nearest.dataLine = number;
-    }
-    return null;
-  }
-
-  private boolean hasValue() {
-    for (int field = 0; field < Math.min(line.filled, InputLimits.MAX_COLUMNS); field++) {
-      if (isValue(field)) return true;
-    }
-    return false;
-  }
-
-  private int countValues() {
+  private int countValues(List<String> fields) {
     int count = 0;
-    for (int field = 0; field < line.filled; field++) if (isValue(field)) count++;
+    for (String field : fields) if (values.kind(field) == TableLine.VALUE) count++;
     return count;
   }
 
-  private boolean isValue(int field) {
-    RowCells cells = line.cells();
-    byte[] text = cells.bytes(field);
-    int start = cells.start(field);
-    int end = cells.end(field);
-    return !Double.isNaN(numbers.written(text, start, end, (byte) '.'))
-        || !Double.isNaN(timestamps.read(text, start, end, DateOrder.UNKNOWN))
-        || timestamps.doubtful();
-  }
-
   /** Tells a row of units from a row in which every reading is missing. */
-  private boolean isUnits(HeaderCandidate header) {
+  private boolean isUnits(TableLine row, HeaderCandidate header) {
     int words = 0;
-    for (int field = 0; field < Math.min(line.filled, header.names.size()); field++) {
-      if (missing.matches(line.cells(), field)) continue;
+    for (int field = 0; field < Math.min(row.filled(), header.names.size()); field++) {
+      if (!row.isText(field)) continue;
       if (wanted.contains(lower(header.names.get(field))) || ++words > 1) return true;
     }
     return false;
   }
 
-  private CsvDialect table(HeaderCandidate header, int firstRowWidth) {
-    Set<String> preamble = new HashSet<>();
-    int at = Utf8.skipBom(bytes, from, to);
-    boolean bareReturns = false;
-    while (at < header.dataAt) {
-      int end = Utf8.lineEnd(bytes, at, to);
-      preamble.add(Utf8.of(bytes, at, end).strip());
-      at = Utf8.afterLineEnd(bytes, end, to);
-      bareReturns = at < to && bytes[at - 1] == '\r';
-    }
-    int offset = header.dataAt - from;
-    return new CsvDialect(
-        header.separator,
-        header.names,
-        firstRowWidth,
-        preamble,
-        bareReturns,
-        offset,
-        header.dataLine);
+  private Dialect table(
+      HeaderCandidate header, List<String> names, @Nullable TableLine first, int fewest) {
+    TableLine own = head.scanner(header.separator, names.size()).at(header.start, header.number);
+    TableShape shape = new TableShape(first, fewest, own != null && own.spaced());
+    int headerLines = 1 + header.unitRows;
+    return head.table(header.separator, names, shape, header.dataAt, header.dataLine, headerLines);
   }
 
   @Override
   public Dialect conclude() {
-    if (candidate != null) return table(candidate, 0);
-
-    List<String> given = request.options().columns();
-    if (!given.isEmpty()) {
-      if (numberRows == 0) return table(startingAtTheTop(given), 0);
-      throw new InputException(
-          "`columns` names " + given.size() + " columns, but no row has that many fields");
-    }
-    if (nearest != null) request.check(nearest.names);
-    throw new InputException(
-        sawNumbers
-            ? "the data has no header; name its columns in order, as in `columns x,y`"
-            : "the input has no header and no rows");
-  }
-
-  private HeaderCandidate startingAtTheTop(List<String> names) {
-    HeaderCandidate header = new HeaderCandidate((byte) ',', names, 0);
-    header.dataAt = from;
-    return header;
+    HeaderCandidate header = candidate;
+    if (header == null || (header.hasValues && (header.rowsBegan || dataRows > 0)))
+      throw new HeaderDiagnosis(head).refusal();
+    return table(header, header.names, null, CsvDialect.named(header.names));
   }
 }

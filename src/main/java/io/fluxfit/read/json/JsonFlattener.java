@@ -13,13 +13,15 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the wanted fields out of one JSON object. Nested ones are named with dots. */
 final class JsonFlattener {
   private static final int MOST_PATH_CHARACTERS = 1 << 21;
   private static final int LONGEST_PATH = 1024;
-  private static final JsonFactory FACTORY =
+  private static final int FEW_ELEMENTS = 3;
+  static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -43,16 +45,23 @@ final class JsonFlattener {
 
   private final ColumnSlots names;
   private final RowCells cells;
+  private final UnaryOperator<String> spelling;
   private final FieldPath root = new FieldPath("");
   private int remembered;
   private @Nullable JsonParser reused;
 
-  JsonFlattener(ColumnSlots names, RowCells cells) {
+  private boolean brief;
+
+  /** {@code spelling} gives the column's name for a field's. */
+  JsonFlattener(ColumnSlots names, RowCells cells, UnaryOperator<String> spelling) {
+    this.spelling = spelling;
     this.names = names;
     this.cells = cells;
   }
 
-  void read(byte[] bytes, int from, int to) {
+  /** With {@code sampled}, only the first few elements of an array have names. */
+  void read(byte[] bytes, int from, int to, boolean sampled) {
+    brief = sampled;
     if (remembered > MOST_PATH_CHARACTERS) {
       root.members.clear();
       remembered = 0;
@@ -88,7 +97,10 @@ final class JsonFlattener {
       if (token != JsonToken.END_OBJECT) throw new IOException();
     } else if (token == JsonToken.START_ARRAY) {
       for (int index = 0; (token = parser.nextToken()) != JsonToken.END_ARRAY; index++)
-        value(parser, token, member(path, Integer.toString(index)));
+        value(
+            parser,
+            token,
+            member(path, Integer.toString(brief ? Math.min(index, FEW_ELEMENTS) : index)));
     } else {
       keep(parser, token, path);
     }
@@ -108,8 +120,9 @@ final class JsonFlattener {
 
   private void keep(JsonParser parser, JsonToken token, FieldPath path) throws IOException {
     if (path.slot == FieldPath.NOT_ASKED) {
-      path.slot = names.slot(path.name);
-      path.exact = path.slot == names.find(path.name);
+      String column = spelling.apply(path.name);
+      path.slot = names.slot(column);
+      path.exact = path.slot == names.find(column);
       cells.ensureSlot(path.slot);
     }
     int slot = path.slot;

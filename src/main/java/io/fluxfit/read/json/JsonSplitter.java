@@ -2,8 +2,11 @@ package io.fluxfit.read.json;
 
 import io.fluxfit.format.InputException;
 import io.fluxfit.read.cell.ColumnSlots;
+import io.fluxfit.read.cell.InputLimits;
+import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.RowSplitter;
 import io.fluxfit.read.text.Utf8;
+import java.util.function.UnaryOperator;
 
 /**
  * Finds where each JSON object starts and ends, so that a broken one costs one row, and one that is
@@ -14,17 +17,47 @@ final class JsonSplitter extends RowSplitter {
 
   private static final int MOST_BYTES_LEFT = 1024;
 
+  /** A longer object that lacks the target is no row, and its thousands of names help nobody. */
+  private static final int LONGEST_SPARSE_ROW = 1 << 16;
+
   private final JsonFlattener fields;
+  private final EnvelopeRows envelope;
+  private final ColumnSlots names;
+  private final int targetSlot;
+  private final int longestDocument;
   private int innerLines;
   private boolean closed;
+  private boolean nested;
 
-  JsonSplitter(ColumnSlots names, int longestRow) {
+  /** While an envelope is open, its end and how far its lines have been counted. */
+  private int envelopeEnd;
+
+  private int linesAfterEnvelope;
+  private int counted;
+
+  JsonSplitter(ReadRequest request, ColumnSlots names, int longestRow) {
     super(names.size(), longestRow);
-    fields = new JsonFlattener(names, cells);
+    this.names = names;
+    fields = new JsonFlattener(names, cells, UnaryOperator.identity());
+    envelope = new EnvelopeRows(request, names, cells);
+    targetSlot = names.takesAll() ? -1 : names.slot(request.formula().targets().get(0));
+    longestDocument = longestRow < InputLimits.MAX_LINE ? longestRow : InputLimits.MAX_DOCUMENT;
+  }
+
+  @Override
+  public void reset(byte[] source, int from, int to, boolean endsInput) {
+    super.reset(source, from, to, endsInput);
+    envelope.close();
+  }
+
+  @Override
+  public boolean isMidGroup() {
+    return envelope.hasNext();
   }
 
   @Override
   public boolean next() {
+    if (envelope.hasNext()) return nextInEnvelope();
     int at = position;
     int line = lines;
     while (true) {
@@ -37,20 +70,28 @@ final class JsonSplitter extends RowSplitter {
       }
       rowLine = line;
       innerLines = 0;
+      nested = false;
       int end = c == '{' ? objectEnd(at) : Utf8.lineEnd(bytes, at, limit);
-      checkLength(end);
+      if (!nested) checkLength(end);
+      else if (end - position > longestDocument) throw InputLimits.tooLongDocument(longestDocument);
       if (end == limit && !last && !(c == '{' && closed)) return false;
-      position = end;
-      lines = line + innerLines;
-      if (c != '{' && Utf8.isRemark(bytes, at, end)) {
-        at = end;
-        continue;
-      }
       cells.clear();
+      boolean isRow = c == '{' || !Utf8.isRemark(bytes, at, end);
       if (c != '{') cells.reject("the row is not a JSON object");
       else if (!closed) cells.reject("the JSON object is cut off");
-      else fields.read(bytes, at, end);
-      return true;
+      else isRow = readObject(at, end);
+      if (envelope.hasNext()) {
+        // Its bytes are used up only with its last row.
+        envelopeEnd = end;
+        linesAfterEnvelope = line + innerLines;
+        counted = at;
+        return nextInEnvelope();
+      }
+      position = end;
+      line += innerLines;
+      lines = line;
+      if (isRow) return true;
+      at = end;
     }
     // What follows the last object stays unused: a closing bracket moves when an array grows.
     if (at - position > MOST_BYTES_LEFT) {
@@ -58,6 +99,28 @@ final class JsonSplitter extends RowSplitter {
       lines = line;
     }
     return false;
+  }
+
+  /** Reads the object as a row, or opens it as an envelope and returns false. */
+  private boolean readObject(int from, int to) {
+    // Flattening an envelope would make a column of each of its values.
+    boolean opensFirst = nested && (names.takesAll() || to - from > LONGEST_SPARSE_ROW);
+    if (opensFirst && envelope.open(bytes, from, to)) return false;
+    boolean sampled = opensFirst && to - from > LONGEST_SPARSE_ROW && !envelope.foundOwnValue();
+    fields.read(bytes, from, to, sampled && names.takesAll());
+    boolean hasTarget = targetSlot >= 0 && cells.has(targetSlot);
+    return hasTarget || opensFirst || !nested || !envelope.open(bytes, from, to);
+  }
+
+  private boolean nextInEnvelope() {
+    envelope.next();
+    for (; counted < envelope.rowStart(); counted++) if (endsLine(counted)) rowLine++;
+    if (!envelope.hasNext()) {
+      position = envelopeEnd;
+      lines = linesAfterEnvelope;
+      envelope.close();
+    }
+    return true;
   }
 
   private boolean endsLine(int at) {
@@ -80,6 +143,7 @@ final class JsonSplitter extends RowSplitter {
       } else if (c == '{' || c == '[') {
         if (++depth > MAX_DEPTH)
           throw new InputException("JSON is nested more than " + MAX_DEPTH + " levels deep", true);
+        nested |= depth > 1;
         arrays = arrays << 1 | (c == '[' ? 1 : 0);
       } else if (c == '}' || c == ']') {
         arrays >>>= 1;

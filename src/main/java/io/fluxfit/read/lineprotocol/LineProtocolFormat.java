@@ -18,22 +18,50 @@ public final class LineProtocolFormat implements Format, Dialect {
   /** So many lines in a row show the protocol even if they lack the formula's fields. */
   private static final int SURE_LINES = 3;
 
-  /** Whether the line here has the outline of the protocol: a word, a space, and a name=. */
+  /**
+   * Whether the line here has the outline of the protocol: a word, a space, and a name=. Labelled
+   * values such as {@code x=1 y=2} do not, since they have an = in the word or after another space.
+   */
   private static boolean startsAt(byte[] bytes, int from, int to) {
+    boolean inTags = false;
     boolean inFields = false;
     for (int at = from; at < to && !Utf8.isLineEnd(bytes[at]); at++) {
       byte c = bytes[at];
       if (c == '\\') at++;
-      else if (inFields && c == '=') return true;
+      else if (c == '=' && (inFields || !inTags)) return inFields && !hasLaterName(bytes, at, to);
       else if (inFields && (c == ' ' || c == ',')) return false;
       else if (c == ' ') inFields = true;
+      else if (c == ',') inTags = true;
+    }
+    return false;
+  }
+
+  private static boolean hasLaterName(byte[] bytes, int at, int to) {
+    boolean quoted = false;
+    boolean spaced = false;
+    for (; at < to && !Utf8.isLineEnd(bytes[at]); at++) {
+      byte c = bytes[at];
+      if (c == '\\') at++;
+      else if (c == '"') quoted = !quoted;
+      else if (c == ' ' && !quoted) spaced = true;
+      else if (c == '=' && spaced) return true;
     }
     return false;
   }
 
   @Override
-  public @Nullable Dialect ofMessage(byte[] bytes, int from, int to) {
-    return startsAt(bytes, from, to) ? this : null;
+  public String name() {
+    return "line-protocol";
+  }
+
+  @Override
+  public boolean startsMessage(byte[] bytes, int from, int to) {
+    return startsAt(bytes, from, to);
+  }
+
+  @Override
+  public Dialect dialect(ReadRequest request) {
+    return this;
   }
 
   /** One line is no proof in a file: {@code Settings x=1} may stand above a table. */
@@ -52,6 +80,11 @@ public final class LineProtocolFormat implements Format, Dialect {
         passedRows |= named || linesInARow >= SURE_LINES;
         int next = Utf8.afterLineEnd(bytes, end, to);
         return named && (next == to || startsAt(bytes, next, to)) ? conclude() : null;
+      }
+
+      @Override
+      public boolean ownsLine() {
+        return linesInARow > 0;
       }
 
       @Override

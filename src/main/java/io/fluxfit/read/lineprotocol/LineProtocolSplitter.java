@@ -38,18 +38,10 @@ final class LineProtocolSplitter extends RowSplitter {
 
   @Override
   public boolean next() {
-    while (position < limit) {
-      rowLine = lines;
-      int end = Utf8.lineEnd(bytes, position, limit);
-      checkLength(end);
-      if (isUnfinished(end, false)) return false;
-      int start = Utf8.skipBlank(bytes, Utf8.skipBom(bytes, position, end), end);
-      position = Utf8.afterLineEnd(bytes, end, limit);
-      lines++;
-      while (end > start && Utf8.isBlank(bytes[end - 1])) end--;
-      if (start == end || Utf8.isRemark(bytes, start, end)) continue;
+    for (int start; (start = takeLine()) >= 0; ) {
+      if (Utf8.isRemark(bytes, start, lineEnd)) continue;
       cells.clear();
-      if (!read(start, end))
+      if (!read(start, lineEnd))
         cells.reject("the row is not line protocol, as in: room,unit=a temp=21.5,rh=40i");
       return true;
     }

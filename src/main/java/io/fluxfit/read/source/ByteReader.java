@@ -10,7 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and unzips a stream: in large blocks while bytes come fast, at once when they pause. */
+/**
+ * Reads, unzips and decodes a stream: in large blocks while bytes come fast, at once when they
+ * pause.
+ */
 public final class ByteReader implements AutoCloseable {
   /** A writer that has just sent this much is probably about to send more. */
   private static final int BURST = 2048;
@@ -20,18 +23,24 @@ public final class ByteReader implements AutoCloseable {
 
   private final InputStream source;
   private final String name;
-  private final boolean mayPause;
+  private final Decoding decoding;
+  private final boolean followed;
+  private boolean mayPause;
   private final Counted raw;
-  private @Nullable InputStream unzipped;
+  private @Nullable Unzipped zip;
+  private @Nullable Counted unzipped;
+  private @Nullable InputStream text;
   private boolean paused = true;
   private boolean tellsWhatIsAvailable;
   private boolean ended;
   private @Nullable InputException failure;
 
-  ByteReader(InputStream source, String name, boolean mayPause) {
+  ByteReader(InputStream source, String name, Liveness liveness, Decoding decoding) {
+    this.decoding = decoding;
+    followed = liveness == Liveness.LIVE;
     this.source = source;
     this.name = name;
-    this.mayPause = mayPause;
+    mayPause = liveness != Liveness.RECORDED;
     raw = new Counted(source);
   }
 
@@ -56,7 +65,7 @@ public final class ByteReader implements AutoCloseable {
     if (failure != null) throw failure;
     int filled = 0;
     try {
-      if (unzipped == null) unzipped = unzip();
+      if (text == null) text = decode();
       long deadline = System.nanoTime() + 4 * PATIENCE_NANOS;
       boolean mayBlock = paused;
       paused = false;
@@ -66,7 +75,7 @@ public final class ByteReader implements AutoCloseable {
           break;
         }
         mayBlock = false;
-        int count = unzipped.read(into, offset + filled, room - filled);
+        int count = text.read(into, offset + filled, room - filled);
         if (count < 0) ended = true;
         else filled += count;
       }
@@ -105,18 +114,32 @@ public final class ByteReader implements AutoCloseable {
   }
 
   private boolean isReady() throws IOException {
-    boolean ready = (unzipped instanceof Unzipped zip && zip.hasInput()) || raw.waiting() > 0;
+    boolean ready =
+        raw.waiting() > 0
+            || (zip != null && unzipped != null && (zip.hasInput() || unzipped.holdsBytes()))
+            || (text instanceof Decoding.Transcoded decoded && decoded.available() > 0);
     tellsWhatIsAvailable |= ready;
     return ready;
   }
 
-  private InputStream unzip() throws IOException {
+  private InputStream decode() throws IOException {
+    Counted bytes = unzip();
+    unzipped = bytes;
+    InputStream decoded = decoding.text(bytes, followed);
+    // A workbook has been read to its end by now.
+    mayPause &= decoded instanceof Counted || decoded instanceof Decoding.Transcoded;
+    return decoded;
+  }
+
+  private Counted unzip() throws IOException {
     int first = raw.read();
     if (first < 0) return raw;
     if (mayPause) isReady();
     raw.unread(first);
     // No text starts with the first byte of gzip's signature.
-    return first == 0x1F ? new Unzipped(raw) : raw;
+    if (first != 0x1F) return raw;
+    zip = new Unzipped(raw);
+    return new Counted(zip);
   }
 
   @Override
@@ -137,15 +160,18 @@ public final class ByteReader implements AutoCloseable {
     volatile long count;
 
     Counted(InputStream source) {
-      super(source);
+      super(source, Decoding.SIGNATURE);
+    }
+
+    boolean holdsBytes() {
+      return pos < buf.length;
     }
 
     @Override
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only one thread reads.
     public int read(byte[] into, int offset, int length) throws IOException {
-      boolean pushedBack = pos < buf.length;
       // With a byte in hand, asking for more could block.
-      int read = super.read(into, offset, pushedBack ? Math.min(1, length) : length);
+      int read = super.read(into, offset, holdsBytes() ? Math.min(1, length) : length);
       if (read > 0) count += read;
       return read;
     }

@@ -4,6 +4,8 @@ import io.fluxfit.format.InputException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -70,20 +72,33 @@ public final class ByteSource {
   }
 
   /** The bytes; for a followed file, those of the file that now has the name. */
-  public synchronized ByteReader open() {
-    if (stream != null) return new ByteReader(stream, "the input", true);
-    if (file == null || !isFollowed()) return snapshot();
+  public synchronized ByteReader open(Decoding decoding) {
+    if (stream != null) return new ByteReader(stream, "the input", liveness, decoding);
+    if (file == null || !isFollowed()) return snapshot(decoding);
     FollowedFileStream next = new FollowedFileStream(file);
     tail = next;
     if (stopped) next.close();
-    return new ByteReader(next, file.toString(), true);
+    return new ByteReader(next, file.toString(), liveness, decoding);
   }
 
   /** The bytes that the file has now, from its start. */
-  public ByteReader snapshot() {
+  public ByteReader snapshot(Decoding decoding) {
     if (file == null) throw new IllegalStateException("a stream cannot be read again");
     try {
-      return new ByteReader(Files.newInputStream(file), file.toString(), false);
+      return new ByteReader(
+          Files.newInputStream(file), file.toString(), Liveness.RECORDED, decoding);
+    } catch (IOException failure) {
+      throw InputException.unreadable(file, failure);
+    }
+  }
+
+  /** Up to so many of a finished file's last bytes, as they are stored; none for other sources. */
+  public byte[] lastBytes(int most) {
+    if (file == null || size < 0) return new byte[0];
+    ByteBuffer end = ByteBuffer.allocate((int) Math.min(most, size));
+    try (FileChannel channel = FileChannel.open(file)) {
+      channel.read(end, size - end.capacity());
+      return end.array();
     } catch (IOException failure) {
       throw InputException.unreadable(file, failure);
     }

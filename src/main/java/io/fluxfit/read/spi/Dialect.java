@@ -28,6 +28,11 @@ public interface Dialect {
     return 0;
   }
 
+  /** How many of the {@link #linesBefore} are neither blank, comments, the header nor units. */
+  default int otherLinesBefore() {
+    return 0;
+  }
+
   /** The byte between the values of a table; 0 for other formats. */
   default byte separator() {
     return 0;
@@ -35,6 +40,11 @@ public interface Dialect {
 
   /** The column that shows the timestamp, where the format gives rows one beside their fields. */
   default @Nullable String timestampColumn() {
+    return null;
+  }
+
+  /** The column with the time that a terminal has put before each line, if it has. */
+  default @Nullable String receiptColumn() {
     return null;
   }
 

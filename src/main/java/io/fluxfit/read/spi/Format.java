@@ -4,20 +4,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A way to write rows, and how to recognise it. A format that one line gives away overrides {@link
- * #ofLine}; one that must weigh several lines has a {@link #sniffer}.
+ * #startsLine}; one that must weigh several lines has a {@link #sniffer}.
  */
 public interface Format {
+  /** Its name as a value of the format option. */
+  String name();
+
   /**
-   * The dialect, if what starts here can only be a row of this format. It is asked at each line
-   * until a sniffer has found a header or rows. The line may be unfinished.
+   * Whether what starts here can only be a row of this format. It is asked at each line until a
+   * sniffer has found a header or rows. The line may be unfinished.
    */
-  default @Nullable Dialect ofLine(byte[] bytes, int from, int to) {
-    return null;
+  default boolean startsLine(byte[] bytes, int from, int to) {
+    return false;
   }
 
   /** The same for a whole message, where less is proof: no title can stand above its rows. */
-  default @Nullable Dialect ofMessage(byte[] bytes, int from, int to) {
-    return ofLine(bytes, from, to);
+  default boolean startsMessage(byte[] bytes, int from, int to) {
+    return startsLine(bytes, from, to);
+  }
+
+  /** The dialect where each row speaks for itself; null if only a sniffer can find one. */
+  default @Nullable Dialect dialect(ReadRequest request) {
+    return null;
   }
 
   /** A sniffer for the first bytes of a source, which are all of it if it has {@code ended}. */

@@ -20,10 +20,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param model null until the formula has met a header
  * @param anchors the columns by which the header is recognised
+ * @param recorded whether the source is a finished file, and not one that may run unattended
  */
 public record ReadRequest(
-    Formula formula, @Nullable Model model, ReadOptions options, List<String> anchors) {
+    Formula formula,
+    @Nullable Model model,
+    ReadOptions options,
+    List<String> anchors,
+    boolean recorded) {
   private static final int WIDE = 200;
+
+  private ReadRequest(
+      Formula formula, @Nullable Model model, ReadOptions options, List<String> anchors) {
+    this(formula, model, options, anchors, false);
+  }
 
   public static ReadRequest toFit(Formula formula, ReadOptions options) {
     return new ReadRequest(formula, null, options, formula.targets());
@@ -45,7 +55,26 @@ public record ReadRequest(
   }
 
   public ReadRequest bound(Model to) {
-    return new ReadRequest(formula, to, options, anchors);
+    return new ReadRequest(formula, to, options, anchors, recorded);
+  }
+
+  public ReadRequest ofRecording() {
+    return new ReadRequest(formula, model, options, anchors, true);
+  }
+
+  /** Every name in the formula and the options that may be a column. */
+  public List<String> names() {
+    List<String> names = new ArrayList<>(model == null ? formula.names() : model.columns());
+    names.removeAll(options.params());
+    if (options.time() != null) names.addAll(List.of(options.time().split(" *, *", -1)));
+    for (String name : new String[] {options.key(), options.time(), options.sequence()}) {
+      if (name != null) names.add(name);
+    }
+    WeightRule weight = WeightRule.from(options);
+    if (weight != null) names.addAll(weight.fields());
+    Condition where = condition();
+    if (where != null) names.addAll(where.names());
+    return names;
   }
 
   public Model boundModel() {

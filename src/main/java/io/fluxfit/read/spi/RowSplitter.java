@@ -4,6 +4,7 @@ import io.fluxfit.format.InputException;
 import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.cell.RowCells;
+import io.fluxfit.read.text.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the rows in a stretch of bytes, and picks out their wanted cells. */
@@ -23,6 +24,10 @@ public abstract class RowSplitter {
   protected int lines;
 
   protected int rowLine;
+  protected int lineEnd;
+
+  /** How many of the {@link #lines} lie outside the table, such as statistics under it. */
+  protected int otherLines;
 
   protected RowSplitter(int slots, int longestRow) {
     this.cells = new RowCells(slots);
@@ -37,6 +42,7 @@ public abstract class RowSplitter {
     last = endsInput;
     lines = 0;
     rowLine = 0;
+    otherLines = 0;
   }
 
   /**
@@ -49,6 +55,15 @@ public abstract class RowSplitter {
   /** Moves over up to so many ordinary rows at once, if any come next. */
   public @Nullable CellBlock nextBlock(int most) {
     return null;
+  }
+
+  /** Whether the next row belongs to a group that cannot be resumed in its middle. */
+  public boolean isMidGroup() {
+    return false;
+  }
+
+  public final int otherLines() {
+    return otherLines;
   }
 
   /** Tells it which decimal mark to expect in each slot; 0 for a slot that holds no numbers. */
@@ -68,6 +83,26 @@ public abstract class RowSplitter {
 
   public final int rowLine() {
     return rowLine;
+  }
+
+  /**
+   * For a format with a row on each line: moves over the next whole line that is not blank. Returns
+   * where its text starts, or -1 if there is none; the text stops at {@link #lineEnd}.
+   */
+  protected final int takeLine() {
+    while (position < limit) {
+      rowLine = lines;
+      int end = Utf8.lineEnd(bytes, position, limit);
+      checkLength(end);
+      if (isUnfinished(end, false)) break;
+      int start = Utf8.skipBlank(bytes, Utf8.skipBom(bytes, position, end), end);
+      position = Utf8.afterLineEnd(bytes, end, limit);
+      lines++;
+      while (end > start && Utf8.isBlank(bytes[end - 1])) end--;
+      lineEnd = end;
+      if (start < end) return start;
+    }
+    return -1;
   }
 
   /** Refuses a row that starts at {@link #position} and is known to reach {@code end}. */

@@ -12,6 +12,19 @@ public interface Sniffer {
     return false;
   }
 
+  /** Whether the latest line is one of its rows. */
+  default boolean ownsLine() {
+    return false;
+  }
+
+  /**
+   * Whether its rows would pass for a table's header. It is then asked even after one was found,
+   * and the lines that it owns are shown to no later format.
+   */
+  default boolean mimicsHeaders() {
+    return false;
+  }
+
   /** Whether so many of its rows have gone by that no header can be expected any more. */
   boolean hasPassedRows();
 

@@ -1,7 +1,6 @@
 package io.fluxfit.read.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -151,8 +150,6 @@ class CsvTest {
         .hasMessageContaining("nearest column to 'flow' is 'flw'");
     assertThatThrownBy(() -> reading.file("rmp;flow\n1;2\n")).hasMessageContaining("'rmp'");
     assertThatThrownBy(() -> reading.file("")).hasMessageContaining("no header and no rows");
-    assertThatThrownBy(() -> reading.file("rpm,flow\n".getBytes(UTF_16)))
-        .hasMessageContaining("UTF-16");
     assertThat(reading.file("rpm,flow\n")).isEmpty();
   }
 }

@@ -1,0 +1,165 @@
+package io.fluxfit.read.csv;
+
+import io.fluxfit.format.InputException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks ahead from an odd line to tell whether the table ends there: in statistics, or in another
+ * table. It keeps no state, so the verdict is the same wherever a chunk starts.
+ */
+final class TableEnd {
+  /** What the lines from the odd one on are. */
+  enum Finding {
+    /** Only further bytes can tell. */
+    OPEN,
+    ROWS,
+    STATISTICS,
+    ANOTHER_TABLE
+  }
+
+  /** The finding holds for so many lines, up to this place. */
+  record Stretch(Finding finding, int end, int lines) {
+    static final Stretch OPEN = new Stretch(Finding.OPEN, 0, 0);
+
+    static Stretch to(Finding finding, TableLine last) {
+      return new Stretch(finding, last.next(), last.nextNumber());
+    }
+  }
+
+  private static final int MOST_LINES_AHEAD = 50;
+
+  /** What a device prints in place of readings, or between them. */
+  private static final Pattern STATUS =
+      Pattern.compile(
+          "(?i)\\W*(err\\d*|fault|fail(ed)?|ovf|over ?(flow|load|range)|open|short|inf|invalid"
+              + "|timeout|ok|ready|done|(dis)?connected|retry(ing)?|true|false|on|off)?\\W*");
+
+  private static final Pattern NAME = Pattern.compile("#|[#%(\\[]?\\p{L}[^\\p{Cc}{}\"\\\\=]*");
+
+  private final CsvDialect table;
+  private final LineScanner lines;
+
+  TableEnd(CsvDialect table, LineScanner lines) {
+    this.table = table;
+    this.lines = lines;
+  }
+
+  /** Judges a row whose label, in a column that is not read, may be that of a statistic. */
+  Stretch statistics(TableLine first) {
+    TableLine model = table.shape().first();
+    if (model == null || SummaryLabels.isLikely(model.label()))
+      return Stretch.to(
+          SummaryLabels.isTotal(first.label()) ? Finding.STATISTICS : Finding.ROWS, first);
+    boolean standsOut =
+        first.labelKind() == TableLine.WORD
+            && model.kind(first.labelField()) == TableLine.VALUE
+            && !SummaryLabels.isSample(first.label());
+    if (!standsOut && !SummaryLabels.isLikely(first.label()))
+      return Stretch.to(Finding.ROWS, first);
+    boolean coded = model.labelKind() != TableLine.WORD;
+    Set<String> labels = new HashSet<>();
+    boolean certain = false;
+    TableLine last = first;
+    TableLine line = first;
+    for (; line != null && line.hasValue(); line = lines.after(line)) {
+      String label = line.label();
+      boolean belongs =
+          SummaryLabels.isLikely(label)
+              || label.equalsIgnoreCase("std")
+              || label.endsWith("%")
+              || (coded && line.labelKind() == TableLine.WORD && !SummaryLabels.isSample(label))
+              || (standsOut && line.labelKind() == TableLine.LABEL);
+      if (!belongs || !labels.add(label) || labels.size() > MOST_LINES_AHEAD) break;
+      certain |= SummaryLabels.isCertain(label);
+      last = line;
+    }
+    if (line == null && !lines.hasAll()) return Stretch.OPEN;
+    boolean ends = line == null || !line.hasValue() || (standsOut && line.afterBlank());
+    return certain || (ends && (coded || labels.size() > 1))
+        ? Stretch.to(Finding.STATISTICS, last)
+        : Stretch.to(Finding.ROWS, first);
+  }
+
+  /**
+   * Judges a line with no value in it. Another table lasts until this one's header comes again.
+   *
+   * @throws InputException if the rows under it may belong to either table, or cannot be waited out
+   */
+  Stretch anotherTable(TableLine first, boolean afterBlank, Predicate<TableLine> isOwnHeader) {
+    List<TableLine> texts = new ArrayList<>();
+    TableLine row = first;
+    for (; row != null && !row.hasValue(); row = lines.after(row)) {
+      if (texts.size() == MOST_LINES_AHEAD || (!texts.isEmpty() && isOwnHeader.test(row))) break;
+      texts.add(row);
+    }
+    if (row == null && !lines.hasAll()) return Stretch.OPEN;
+    Stretch chatter = Stretch.to(Finding.ROWS, texts.get(texts.size() - 1));
+    TableLine header = row == null || !row.hasValue() ? null : headerOf(row, texts);
+    if (row == null || header == null) return chatter;
+    boolean recorded = table.request().recorded();
+    if (header.fields().stream().noneMatch(this::isOwnName)) {
+      if (isOwnRow(row)) {
+        // A device's message has words and commas too, and the same rows go on under it.
+        boolean prose = header.spaced() && !table.shape().spaced();
+        if (prose || table.separator() == CsvTokenizer.SPACES) return chatter;
+        boolean setOff = afterBlank || !header.equals(first);
+        if (!setOff && !recorded) return chatter;
+        if (!setOff) throw doubt();
+      } else {
+        TableLine second = lines.after(row);
+        if (second == null && !lines.hasAll()) return Stretch.OPEN;
+        if (second != null && second.hasValue() && isOwnRow(second)) return chatter;
+      }
+    }
+    if (!recorded) throw refusal();
+    TableLine last = row;
+    for (; row != null && !isOwnHeader.test(row); row = lines.after(row)) last = row;
+    return row == null && !lines.hasAll() ? Stretch.OPEN : Stretch.to(Finding.ANOTHER_TABLE, last);
+  }
+
+  private boolean isOwnRow(TableLine row) {
+    return row.fits(table.header())
+        || (row.count() >= table.shape().fewest() && row.count() < table.header().size());
+  }
+
+  private boolean isOwnName(String name) {
+    return !name.isEmpty() && table.header().stream().anyMatch(name::equalsIgnoreCase);
+  }
+
+  private static @Nullable TableLine headerOf(TableLine row, List<TableLine> texts) {
+    for (TableLine line : texts) {
+      List<String> names = new ArrayList<>();
+      boolean garbled = false;
+      for (int field = 0; field < line.filled(); field++) {
+        String name = line.fields().get(field);
+        if (!name.isEmpty()) names.add(name.toLowerCase(Locale.ROOT));
+        garbled |= !name.isEmpty() && !(line.isText(field) && NAME.matcher(name).matches());
+      }
+      boolean areNames =
+          !garbled
+              && new HashSet<>(names).size() == names.size()
+              && names.stream().filter(STATUS.asMatchPredicate().negate()).count() > 1;
+      if (areNames && (line.filled() == row.filled() || line.filled() == row.count())) return line;
+    }
+    return null;
+  }
+
+  private static InputException doubt() {
+    return new InputException(
+        "this line may be the header of another table; if it is, cut the file there, and if the"
+            + " same table goes on under it, put '# ' before it");
+  }
+
+  static InputException refusal() {
+    return new InputException(
+        "a second header has other columns than the first, or another order; cut the input there,"
+            + " and fit each table as a file of its own");
+  }
+}

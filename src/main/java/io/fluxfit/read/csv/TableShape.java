@@ -1,0 +1,24 @@
+package io.fluxfit.read.csv;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the first rows of a table look like.
+ *
+ * @param first the first row, or null if none fits the header
+ * @param fewest how many fields a row must have, where rows leave out the header's last columns
+ * @param spaced whether the header has spaces after its separators
+ */
+record TableShape(@Nullable TableLine first, int fewest, boolean spaced) {
+  /** How many fields the first row has, empty ones at its end included. */
+  int firstRowWidth() {
+    return first == null ? 0 : first.count();
+  }
+
+  /** Whether its rows start with a number or a timestamp. */
+  boolean isNumbered() {
+    return first != null
+        && first.labelKind() == TableLine.VALUE
+        && !Character.isLetter(first.label().charAt(0));
+  }
+}
