@@ -25,10 +25,6 @@ public final class IdempotencyLog {
       reasons = Map.copyOf(reasons);
     }
 
-    public Counts(int accepted, int skipped) {
-      this(accepted, skipped, Map.of());
-    }
-
     private static Counts read(ByteBuffer saved) {
       int accepted = saved.getInt();
       int skipped = saved.getInt();
