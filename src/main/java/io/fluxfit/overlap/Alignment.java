@@ -128,8 +128,8 @@ final class Alignment implements AutoCloseable {
     for (long row = start; row < start + length; row++) {
       if (stored.isHole(row)) return;
       long identity = stored.identity(row, timed);
-      if (row == start && (stored.has(row, ALIGNED) && length == 1 || !learned.isInFile(identity)))
-        return;
+      if (row == start && !learned.isInFile(identity)) return;
+      if (length == 1 && stored.has(row, ALIGNED)) return;
       forward = forward * BASE + identity;
       backward += identity * power;
       power *= BASE;

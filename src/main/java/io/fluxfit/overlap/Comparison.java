@@ -137,7 +137,7 @@ final class Comparison {
   /** Whether it is a learned row that the file has twice, as where overlapping files are joined. */
   private boolean isSeam(long row) {
     long identity = file.identity(row, timed);
-    return (row > 0 && file.has(row - 1, ALIGNED | STRAY)
+    return ((row > 0 && file.has(row - 1, ALIGNED | STRAY))
             || (file.contains(row + 1) && file.has(row + 1, ALIGNED)))
         && learned.count(identity) == 1
         && !learned.hasUnpaired(identity);
