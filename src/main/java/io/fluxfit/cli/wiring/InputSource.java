@@ -76,7 +76,8 @@ public final class InputSource implements FitSource {
 
   @Override
   public Flux<Event> events(FitJob job) {
-    input.notes().forEach(job::say);
+    input.onNote(job::say);
+    input.requireUsableRow();
     UnaryOperator<Flux<Batch>> withoutRepeats =
         state == null
             ? batches -> batches
