@@ -30,7 +30,7 @@ final class RereadFilter<K, V> extends ContextualProcessor<K, V, K, V> {
   private final String storeName;
   private TopicPartition partition;
   private TaskStores stores;
-  private TaskStores.Position position;
+  private TaskStores.NextOffset position;
 
   /** Whether the stores hold state but no position, as release 0.1.0 left them. */
   private boolean unplaced;
@@ -50,8 +50,8 @@ final class RereadFilter<K, V> extends ContextualProcessor<K, V, K, V> {
     partition = new TopicPartition(topic, context.taskId().partition());
     // Even a task that only passes rows on must refuse to read them for another formula.
     stores = new TaskStores(context::getStateStore, storeName, services.spec());
-    TaskStores.Position saved = stores.position();
-    position = saved != null ? saved : new TaskStores.Position(Uuid.ZERO_UUID, 0);
+    TaskStores.NextOffset saved = stores.position();
+    position = saved != null ? saved : new TaskStores.NextOffset(Uuid.ZERO_UUID, 0);
     unplaced = saved == null && !stores.isEmpty();
     previous = Long.MAX_VALUE;
     if (unplaced)
@@ -89,7 +89,7 @@ final class RereadFilter<K, V> extends ContextualProcessor<K, V, K, V> {
         services
             .reporter()
             .once("the topic '" + topic + "' was made again; its records are added to the fit");
-      position = new TaskStores.Position(id, 0);
+      position = new TaskStores.NextOffset(id, 0);
     } else if (early) {
       services
           .reporter()
@@ -103,25 +103,24 @@ final class RereadFilter<K, V> extends ContextualProcessor<K, V, K, V> {
   private void requireNew(long timestamp) {
     long saved = services.start().lastSavedMillis();
     if (timestamp > saved) return;
-    String group = services.spec().applicationId();
     throw new IllegalArgumentException(
-        ("the group has no offset in '%s', and its state, from release 0.1.0, does"
-                + " not say which records it has learned. Use another `name` to fit the topic anew,"
-                + " or go on from when the state was saved: kafka-consumer-groups.sh"
-                + " --bootstrap-server BROKER --group %s --topic %s --topic %s --reset-offsets --to-datetime %s --execute")
+        ("the group %s has no offset in '%s', and its state, from release 0.1.0, does not say which"
+                + " records it has learned. Use another `name` to fit the topic anew, or with"
+                + " kafka-consumer-groups.sh reset the group's offsets in '%s' and '%s' to the time"
+                + " at which the state was saved%s")
             .formatted(
+                services.topics().group(),
                 topic,
-                group,
                 services.topics().source(),
                 services.topics().repartition(),
                 saved == Long.MAX_VALUE
-                    ? "TIME"
-                    : TOOL_TIME.format(Instant.ofEpochMilli(saved + 1))));
+                    ? ""
+                    : ", " + TOOL_TIME.format(Instant.ofEpochMilli(saved + 1))));
   }
 
   private void save(Uuid topicId, long offset) {
     unplaced = false;
-    position = new TaskStores.Position(topicId, offset);
+    position = new TaskStores.NextOffset(topicId, offset);
     stores.claim();
     stores.save(position);
   }

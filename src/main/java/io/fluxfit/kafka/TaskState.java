@@ -3,6 +3,8 @@ package io.fluxfit.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.state.BatchCodec;
 import io.fluxfit.state.RecoverableEngine;
 import java.nio.ByteBuffer;
@@ -114,6 +116,7 @@ final class TaskState {
   /** Notes rows of one key, once the engine has learned them in so much time. */
   void learned(Batch rows, long nanos) {
     String name = nameOf(rows);
+    if (!name.isEmpty() && !engine.has(name)) markRefused(rows);
     Arrears arrears = behind.computeIfAbsent(name, absent -> new Arrears(page.number()));
     arrears.nanos += nanos;
     write(ROWS, codec.write(rows));
@@ -122,6 +125,13 @@ final class TaskState {
     snapshot(name);
     behind.remove(name);
     page.add(TOTALS, engine.saveTotals());
+  }
+
+  /** A replay has other keys and another heap, and must not admit a key that had no room. */
+  private void markRefused(Batch rows) {
+    boolean atLimit = engine.totals().keys() >= engine.settings().get(Setting.MAX_KEYS);
+    for (int row = 0; row < rows.size(); row++)
+      rows.skip(row, atLimit ? Skip.KEY_LIMIT : Skip.MEMORY);
   }
 
   /** Notes a key that the engine has let go. Only the journal remembers it, until that moves on. */

@@ -48,7 +48,7 @@ final class TaskStores {
   record EntryKey(long number, String name) {}
 
   /** The offset of the next record. A topic that is deleted and made again gets another id. */
-  record Position(Uuid topicId, long offset) {}
+  record NextOffset(Uuid topicId, long offset) {}
 
   private final KeyValueStore<Bytes, byte[]> store;
   private final KeyValueStore<Bytes, byte[]> cached;
@@ -126,14 +126,14 @@ final class TaskStores {
     return empty;
   }
 
-  @Nullable Position position() {
+  @Nullable NextOffset position() {
     byte[] value = cached.get(POSITION);
     if (value == null) return null;
     ByteBuffer saved = ByteBuffer.wrap(value);
-    return new Position(new Uuid(saved.getLong(), saved.getLong()), saved.getLong());
+    return new NextOffset(new Uuid(saved.getLong(), saved.getLong()), saved.getLong());
   }
 
-  void save(Position position) {
+  void save(NextOffset position) {
     cached.put(
         POSITION,
         ByteBuffer.allocate(3 * Long.BYTES)

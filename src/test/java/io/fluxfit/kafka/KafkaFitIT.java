@@ -208,7 +208,7 @@ class KafkaFitIT {
     Run refused =
         new Run(kafka.url("released"), line(), Map.of("session.timeout.ms", "2000"), step -> {});
     assertThatThrownBy(() -> refused.awaitRows("early", 81))
-        .hasMessageContainingAll("does not say which records", "--reset-offsets --to-datetime 2");
+        .hasMessageContainingAll("does not say which records", "was saved, 2");
     try (Admin admin = kafka.admin()) {
       var offsets = Map.of(new TopicPartition("released", 0), new OffsetAndMetadata(80));
       Programs.await(

@@ -146,6 +146,15 @@ class TaskStateTest {
   }
 
   @Test
+  void aKeyThatWasRefusedIsNotAdmittedByAReplay() {
+    begin(Fitter.of("y = a*x + b", "x").maxKeys(1).build());
+    for (int row = 0; row < 10; row++) learn(row < 5 ? "first" : "second");
+    begin(LINE);
+    assertThat(engine.keys()).containsExactly("first");
+    assertThat(engine.totals().skipped()).containsKey(Skip.KEY_LIMIT);
+  }
+
+  @Test
   void aFitThatKeepsRowsOutgrowsNoRecord() {
     begin(Fitter.of("y = a*x + b", "x").window(100_000).build());
     for (int row = 0; row < 150_000; row++) learn(null);
