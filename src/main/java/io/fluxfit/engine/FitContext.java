@@ -7,6 +7,7 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
 import io.fluxfit.inference.Assessor;
+import io.fluxfit.inference.ResidualBins;
 import io.fluxfit.ingest.Stage;
 import io.fluxfit.ingest.Tally;
 import io.fluxfit.learn.AutoLearner;
@@ -18,6 +19,7 @@ import io.fluxfit.solve.Workspace;
 import java.util.ArrayDeque;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the fits of one engine share, which keeps a key small. For one thread at a time. */
 final class FitContext {
@@ -32,6 +34,7 @@ final class FitContext {
   final Assessor assessor;
   final SampleBudget samples;
   final HeapBudget budget;
+  final ResidualBins.@Nullable Terms terms;
   private final IntSupplier rowLimit;
   private final IntSupplier keyRowLimit;
 
@@ -57,6 +60,7 @@ final class FitContext {
     stage = new Stage(workspace.linearizer, tally, settings.needsTime());
     assessor = new Assessor(settings, problem);
     samples = new SampleBudget(problem);
+    terms = settings.get(Setting.MINIBATCH) > 0 ? null : ResidualBins.Terms.of(problem);
     budget = new HeapBudget(heap, problem);
     rowLimit = withinBudget(maxRows(false));
     keyRowLimit = withinBudget(maxRows(true));

@@ -123,7 +123,7 @@ final class KeyFit {
 
   /** About what it takes of the heap. */
   long bytes() {
-    long bytes = OVERHEAD + (key == null ? 0 : 2L * key.length()) + model.bytes();
+    long bytes = OVERHEAD + (key == null ? 0 : 2L * key.length()) + intake.bytes() + model.bytes();
     if (other != null) bytes += other.bytes();
     if (detector == null) return bytes;
     Learner own = detector.ownFit();
@@ -308,8 +308,13 @@ final class KeyFit {
       context.outbox.add(context.assessor.step(learner.view(), key, heartbeat.stale()));
   }
 
-  /** The source has ended: descends on the rows left over, and then to convergence. */
-  void finish() {
+  /**
+   * Descends on the rows left over, and then to convergence.
+   *
+   * @param complete whether the source has ended, and the key has not just expired
+   */
+  void finish(boolean complete) {
+    if (complete) for (Learner learner : model.learners) learner.noteEnd();
     if (sinceDescent > 0) beginDescent();
     lastTurn = 0;
     finishing = true;
@@ -346,12 +351,8 @@ final class KeyFit {
     sinceDescent = 0;
   }
 
-  /**
-   * One result for each optimizer.
-   *
-   * @param examined whether to look for patterns in the residuals, which takes longer
-   */
-  List<Result> results(boolean examined) {
+  /** See {@link KeyModel#results}. */
+  List<Result> results(boolean asked) {
     Result.History history =
         new Result.History(
             observations,
@@ -365,15 +366,10 @@ final class KeyFit {
         heartbeat.stale()
             ? heartbeat.limitMillis(context.settings.find(Setting.STALE_AFTER)) / 1000
             : Double.NaN;
-    Assessor.Circumstances now = new Assessor.Circumstances(key, history, finished, staleSeconds);
-    Rows rows =
-        examined || model.learners[0].memory() == null
-            ? model.sample.remembered(model.clock())
-            : null;
-    Result[] results = new Result[model.learners.length];
-    for (int i = 0; i < results.length; i++)
-      results[i] = context.assessor.result(model.learners[i].view(), now, rows);
-    return List.of(results);
+    Assessor.Circumstances now =
+        new Assessor.Circumstances(
+            key, history, finished, intake.malformedShare(), intake.skippedCode(), staleSeconds);
+    return model.results(context.assessor, now, intake.extremes(), asked);
   }
 
   /**
@@ -403,6 +399,7 @@ final class KeyFit {
     saved.addAllLearners(model.saveLearners());
     if (other != null)
       saved.addAllOtherLearners(other.saveLearners()).setOtherSample(other.sample.save());
+    if (model.bins != null) saved.setBins(model.bins.save());
     if (detector != null) saved.setDetector(detector.save());
     return saved
         .setHeartbeat(heartbeat.save())
@@ -417,6 +414,7 @@ final class KeyFit {
   void restore(FitRecord saved) {
     intake.restore(saved.getIntake());
     model.restore(saved.getLearnersList(), saved.getSample());
+    if (saved.hasBins() && model.bins != null) model.bins.restore(saved.getBins());
     if (saved.hasOtherSample())
       other = newModel().restore(saved.getOtherLearnersList(), saved.getOtherSample());
     if (saved.hasDetector()) {

@@ -1,5 +1,11 @@
 package io.fluxfit.engine;
 
+import io.fluxfit.fit.Result;
+import io.fluxfit.inference.Assessor;
+import io.fluxfit.inference.Evidence;
+import io.fluxfit.inference.Findings;
+import io.fluxfit.inference.ResidualBins;
+import io.fluxfit.ingest.ColumnExtremes;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.RowSample;
@@ -7,23 +13,81 @@ import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.LearnerRecord;
 import io.fluxfit.state.schema.SampleRecord;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one key has learned: a learner for each optimizer, and a sample of its rows. */
 final class KeyModel {
+  private static final int EVIDENCE_ROWS = 1_024;
+  private static final long EXAMINE_NANOS = 1_000_000_000;
+
   final Learner[] learners;
   final RowSample sample;
+  final @Nullable ResidualBins bins;
+
+  /** What observers were last told of each learner's trial, and at what count and time. */
+  private Findings @Nullable [] findings;
+
+  private long examinedRows;
+  private long examinedNanos;
 
   KeyModel(FitContext context, boolean keyed) {
     learners = new Learner[context.settings.methods().size()];
     for (int i = 0; i < learners.length; i++)
       learners[i] = context.newLearner(context.settings.methods().get(i), keyed);
     sample = new RowSample(context.problem, keyed);
+    bins = keyed && context.terms != null ? new ResidualBins(context.terms) : null;
   }
 
   void learn(Rows rows) {
     for (Learner learner : learners) learner.learn(rows);
     sample.offer(rows);
+    if (bins != null) bins.offer(rows);
+  }
+
+  /**
+   * One result for each optimizer.
+   *
+   * @param asked whether for a question or an event. Observers get results too often for a trial
+   *     each, and have the findings of up to a second or a quarter of the rows ago.
+   */
+  List<Result> results(
+      Assessor assessor, Assessor.Circumstances now, ColumnExtremes extremes, boolean asked) {
+    Findings[] found = asked ? null : findings;
+    long rows = now.history().observations();
+    boolean due =
+        found == null
+            || now.finished()
+            || rows > examinedRows + examinedRows / 4
+            || (rows != examinedRows && System.nanoTime() - examinedNanos > EXAMINE_NANOS);
+    if (found == null) {
+      found = new Findings[learners.length];
+      Arrays.setAll(found, i -> new Findings());
+    }
+    if (due && !asked) {
+      findings = found;
+      examinedRows = rows;
+      examinedNanos = System.nanoTime();
+    }
+    Evidence evidence = due ? evidence(extremes) : null;
+    Result[] results = new Result[learners.length];
+    for (int i = 0; i < results.length; i++)
+      results[i] = assessor.result(learners[i].view(), now, found[i], evidence);
+    return List.of(results);
+  }
+
+  private Evidence evidence(ColumnExtremes extremes) {
+    Rows pairs = sample.remembered(clock());
+    // A key's own sample is small, but where its rows are kept it can have as many as a fit alone.
+    boolean kept =
+        keptRows() > pairs.size() && keptRows() >= Math.min(learners[0].count(), EVIDENCE_ROWS);
+    Memory memory = learners[0].memory();
+    Rows rows =
+        kept && memory != null
+            ? memory.kept().history().sample(Math.max(EVIDENCE_ROWS, pairs.size()))
+            : pairs;
+    return new Evidence(rows, pairs, extremes, bins);
   }
 
   /** Counts its steps on from those of the one that it replaces, and returns itself. */
@@ -52,7 +116,7 @@ final class KeyModel {
 
   /** About what it takes of the heap. */
   long bytes() {
-    long bytes = sample.rows.bytes();
+    long bytes = sample.rows.bytes() + (bins == null ? 0 : bins.bytes());
     for (Learner learner : learners) bytes += learner.bytes();
     return bytes;
   }

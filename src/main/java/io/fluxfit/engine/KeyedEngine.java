@@ -259,7 +259,7 @@ public final class KeyedEngine implements RecoverableEngine {
     }
     beingClosed = closing.poll();
     active = beingClosed;
-    if (active != null) active.fit.finish();
+    if (active != null) active.fit.finish(!expiring && !hurried);
     return done != null || active != null;
   }
 

@@ -22,9 +22,6 @@ import java.util.function.Supplier;
 final class Observers {
   private static final long INTERVAL_NANOS = 100_000_000;
 
-  /** With more parameters than this, a state costs too much to compute after every batch. */
-  private static final int CHEAP_PARAMETERS = 32;
-
   /** A row that is not timed gives this many events before the clock is read for them. */
   private static final int EVENTS_OF_A_QUICK_ROW = 16;
 
@@ -51,7 +48,7 @@ final class Observers {
     this.observers = new FitObserver[observers.size()];
     for (int i = 0; i < observers.size(); i++)
       this.observers[i] = observers.get(i).forEngine(settings);
-    cheap = settings.model().parameters().size() <= CHEAP_PARAMETERS;
+    cheap = Workload.hasCheapResults(settings);
   }
 
   void pace() {

@@ -1,8 +1,8 @@
 package io.fluxfit.engine;
 
-import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.memory.Problem;
 
 /**
  * What a fit asks of whoever schedules it.
@@ -24,20 +24,22 @@ public record Workload(boolean ticking, boolean stamped, boolean longRows, boole
         observed
             || settings.find(Setting.STALE_AFTER) != null
             || settings.find(Setting.EXPIRE_AFTER) != null;
-    // Any other loss keeps its rows, and makes searches and passes over them.
-    boolean quadratic =
-        settings.model().isLinear()
-            && (settings.get(Setting.LOSS).equals(Loss.MSE)
-                || settings.get(Setting.LOSS).equals(Loss.SSE));
     double descent =
         (double) settings.methods().size()
             * Math.max(1, settings.get(Setting.STEPS))
             * Math.max(1, settings.get(Setting.MINIBATCH));
-    boolean longRows =
-        !quadratic
-            || settings.model().parameters().size() > FEW_PARAMETERS
-            || descent > SHORT_DESCENT;
+    boolean longRows = !isSmallQuadratic(settings) || descent > SHORT_DESCENT;
     boolean iterates = settings.methods().stream().anyMatch(method -> method.rule() != null);
     return new Workload(ticking, ticking || settings.needsTime(), longRows, longRows || iterates);
+  }
+
+  /** Whether a result costs little enough to make after every batch. */
+  static boolean hasCheapResults(Settings settings) {
+    return isSmallQuadratic(settings) && settings.find(Setting.WINDOW) == null;
+  }
+
+  /** A curved loss keeps its rows, and makes searches and passes over them. */
+  private static boolean isSmallQuadratic(Settings settings) {
+    return settings.model().parameters().size() <= FEW_PARAMETERS && !new Problem(settings).curved;
   }
 }

@@ -23,6 +23,12 @@ public record Warning(Code code, String text) {
     LOSS_UNKNOWN,
     /** The residuals follow a pattern: the formula misses part of the shape. */
     SHAPE,
+    /** A few rows, or one repeated value, decide the fit. */
+    DECISIVE_ROWS,
+    /** Rows were skipped for a value such as -9999. */
+    NO_READING,
+    /** A parameter is at the edge of the formula's domain. */
+    DOMAIN_EDGE,
     /** The rows are not independent, and the errors assume that they are. */
     DEPENDENT_ROWS,
     /** The data is too short for its errors to be relied on. */

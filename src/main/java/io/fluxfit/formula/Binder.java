@@ -37,7 +37,16 @@ final class Binder {
 
   Model bind() {
     for (String name : formula.left.names()) columnOf.put(name, header.require(name));
-    return formula.right == null ? bindTerms() : bindEquation(formula.right);
+    Model model = formula.right == null ? bindTerms() : bindEquation(formula.right);
+    Set<String> targets = new HashSet<>();
+    for (String name : formula.left.names()) targets.add(header.require(name));
+    if (targets.size() == 1 && model.inputs().containsAll(targets)) {
+      throw new FormulaException(
+          "the target "
+              + targets.iterator().next()
+              + " is also an input, so it would be fitted to itself; take it out of the right side");
+    }
+    return model;
   }
 
   private Model bindTerms() {
@@ -167,6 +176,11 @@ final class Binder {
   }
 
   private Model model(Expr right, Map<String, String> parameters) {
-    return new Model(formula, right, columnOf, parameters);
+    List<String> likely =
+        formula.right == null || !declared.isEmpty()
+            ? List.of()
+            : List.copyOf(formula.likelyParameters(right));
+    boolean captures = !Collections.disjoint(likely, columnOf.keySet());
+    return new Model(formula, right, columnOf, parameters, captures ? likely : List.of());
   }
 }

@@ -149,7 +149,7 @@ public final class Formula {
   }
 
   /** A guess for the message: in {@code gain*raw}, people write the parameter first. */
-  private Set<String> likelyParameters(Expr expression) {
+  Set<String> likelyParameters(Expr expression) {
     Set<String> names = expression.names();
     names.removeAll(left.names());
     names.removeAll(List.of(Model.ROW, Model.ELAPSED));

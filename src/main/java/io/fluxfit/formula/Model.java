@@ -35,6 +35,7 @@ public final class Model {
   private final List<String> columns;
   private final List<String> variables;
   private final List<String> parameters;
+  private final List<String> likelyParameters;
   private final List<String> symbols;
   private final Map<String, Integer> slots = new HashMap<>();
   private final Map<String, Expr> gradient;
@@ -45,7 +46,12 @@ public final class Model {
   private final int[] places;
 
   Model(
-      Formula formula, Expr right, Map<String, String> columnOf, Map<String, String> parameterOf) {
+      Formula formula,
+      Expr right,
+      Map<String, String> columnOf,
+      Map<String, String> parameterOf,
+      List<String> likelyParameters) {
+    this.likelyParameters = likelyParameters;
     this.formula = formula;
     this.right = right;
     Set<String> ordered = new LinkedHashSet<>();
@@ -87,6 +93,7 @@ public final class Model {
     parameters = reading.parameters;
     symbols = reading.symbols;
     gradient = reading.gradient;
+    likelyParameters = reading.likelyParameters;
     linear.addAll(reading.linear);
 
     int read = reading.columns.size();
@@ -168,6 +175,14 @@ public final class Model {
   /** The parameters, in reading order. */
   public List<String> parameters() {
     return parameters;
+  }
+
+  /**
+   * The names that look like parameters, if a column has taken one that was not declared; else
+   * none.
+   */
+  public List<String> likelyParameters() {
+    return likelyParameters;
   }
 
   /** The place among the {@link #variables} of {@link #ROW} or {@link #ELAPSED}, or -1. */

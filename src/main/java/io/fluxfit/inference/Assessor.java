@@ -15,6 +15,7 @@ import io.fluxfit.memory.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together what is reported of the learners of one engine. For one thread. */
@@ -23,10 +24,20 @@ public final class Assessor {
    * What a key's fit knows besides its learners.
    *
    * @param finished whether the source has ended and the last descent is over
+   * @param malformedShare the share of its rows that could not be read
+   * @param code the latest no-reading code that was skipped and its column, in words, if any was
    * @param staleSeconds for how long at least a stale fit has heard nothing; NaN if it is not stale
    */
   public record Circumstances(
-      @Nullable String key, Result.History history, boolean finished, double staleSeconds) {}
+      @Nullable String key,
+      Result.History history,
+      boolean finished,
+      double malformedShare,
+      @Nullable String code,
+      double staleSeconds) {}
+
+  /** Past this share of malformed rows, those that are left cannot stand for the source. */
+  private static final double MOST_MALFORMED = 2 / 3.0;
 
   private final Settings settings;
   private final String fit;
@@ -90,21 +101,22 @@ public final class Assessor {
   /**
    * The result as things stand.
    *
-   * @param sample rows on which to look for faults and patterns, if that is wanted
+   * @param findings those of this learner; they are renewed first if there is {@code evidence}
    */
-  public Result result(Learner learner, Circumstances now, @Nullable Rows sample) {
+  public Result result(
+      Learner learner, Circumstances now, Findings findings, @Nullable Evidence evidence) {
     FitStatistics statistics = new FitStatistics(learner);
     Status status = learner.status();
+    if (evidence != null) findings.renew(learner, statistics, evidence, now.finished);
     List<Warning> warnings = Explanation.warnings(learner, statistics);
+    if (now.code != null)
+      warnings.add(
+          new Warning(
+              Warning.Code.NO_READING,
+              now.code + " is far from the readings, and was skipped as a code for no reading"));
+    warnings.addAll(findings.warnings);
     warnings.addAll(statistics.warnings());
-    if (sample != null && status == Status.CONVERGED && !learner.workspace.constraints.penalised)
-      warnings.addAll(
-          ResidualDiagnostics.in(
-              learner.workspace.linearizer,
-              sample,
-              learner.parameters,
-              statistics.assumesIndependence()));
-    String fault = sample == null ? null : SampleCheck.fault(learner, sample);
+    String fault = fault(learner, statistics, now, findings);
     boolean stale = !Double.isNaN(now.staleSeconds);
     String reason =
         stale
@@ -145,6 +157,25 @@ public final class Assessor {
         searches == null ? 0 : searches.agreed(),
         now.history,
         List.copyOf(warnings));
+  }
+
+  /** Why the result cannot be used whatever its status, or null. */
+  private @Nullable String fault(
+      Learner learner, FitStatistics statistics, Circumstances now, Findings findings) {
+    if (now.malformedShare > MOST_MALFORMED && learner.count() > 0)
+      return Math.round(100 * now.malformedShare)
+          + "% of the rows were malformed, so the others may not stand for them; mend those rows, or leave them out with --where";
+    List<String> likely = problem.model.likelyParameters();
+    if (statistics.r2 < 0 && learner.status() == Status.CONVERGED && !likely.isEmpty()) {
+      List<String> captured =
+          likely.stream().filter(name -> !problem.model.parameters().contains(name)).toList();
+      return "the fit is worse than the mean, and the column "
+          + String.join(", ", captured)
+          + " stands where a parameter would; if one was meant, add --params "
+          + String.join(
+              ",", Stream.concat(problem.model.parameters().stream(), captured.stream()).toList());
+    }
+    return findings.fault;
   }
 
   public FitSnapshot snapshot(List<Result> results, Rows sample, Learner learner) {

@@ -27,8 +27,15 @@ final class Explanation {
                   + problem.parameters
                   + (problem.parameters == 1 ? " parameter" : " parameters")
                   + "; it takes at least "
-                  + (problem.parameters + 1);
-      case CONVERGED, CONVERGING -> learner.progress();
+                  + (problem.parameters + 1)
+                  + ", or "
+                  + problem.parameters
+                  + " from a source that ends";
+      case CONVERGED ->
+          learner.count() == problem.parameters && !statistics.uncertainty.isKnown()
+              ? "there are as many rows as parameters, so nothing is left to tell the noise by, and there are no errors; one more row would give them"
+              : learner.progress();
+      case CONVERGING -> learner.progress();
       case UNDETERMINED -> undetermined(learner, statistics.undetermined);
       case DIVERGED ->
           statistics.outOfRange != null

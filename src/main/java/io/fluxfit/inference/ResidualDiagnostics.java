@@ -1,19 +1,24 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.fit.Warning;
+import io.fluxfit.learn.Learner;
 import io.fluxfit.linalg.OrderStatistics;
+import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.linalg.Vectors;
-import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.solve.Residuals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Looks in a sample's residuals for what the standard errors assume is not there. */
 final class ResidualDiagnostics {
   private static final int FEWEST_ROWS = 12;
+  private static final int FEW_ROWS = 64;
+  private static final int FEWEST_SPARE_ROWS = 3;
+  private static final double LEAST_CHANCE = 2e-4;
   private static final int MOST_INPUTS_TRIED = 20;
 
   /** An autocorrelation is reported above this size and this t statistic. */
@@ -29,48 +34,25 @@ final class ResidualDiagnostics {
 
   private ResidualDiagnostics() {}
 
-  /**
-   * No warnings if the residuals look like noise.
-   *
-   * @param assumedIndependent whether the fit's errors hold only for independent rows
-   */
+  /** No warnings if the residuals, which are of the evidence's sample, look like noise. */
   static List<Warning> in(
-      Linearizer linearizer, Rows sample, double[] parameters, boolean assumedIndependent) {
+      Learner learner, FitStatistics statistics, Evidence evidence, Residuals residuals) {
     List<Warning> warnings = new ArrayList<>(0);
-    if (sample.size() < Math.max(FEWEST_ROWS, 2 * parameters.length)) return warnings;
-    Residuals residuals = new Residuals(linearizer, sample, parameters);
+    Rows sample = evidence.sample();
     double spread = residuals.spread();
-    if (!(spread > 1e3 * residuals.rounding)) return warnings;
-    double[] errors = winsorised(residuals.values, spread);
-
-    Problem problem = linearizer.problem;
-    String worst = "the fitted value";
-    double most = problem.inputs.length > 1 ? explained(errors, residuals.predicted) : 0;
-    for (int i = 0; i < Math.min(problem.inputs.length, MOST_INPUTS_TRIED); i++) {
-      double share = explained(errors, sample.values[problem.inputs[i]]);
-      if (share > 0 && share >= 0.99 * most) {
-        most = share;
-        worst = problem.model.variables().get(problem.inputs[i]);
-      }
-    }
-    // Where most readings are equal, the winsorised errors magnify a pattern that is nothing in
-    // truth.
-    if (most > 0
-        && spread * spread * sample.size()
-            > 0.01 * Vectors.squares(residuals.values, sample.size())) {
-      warnings.add(
-          new Warning(
-              Warning.Code.SHAPE,
-              "the residuals follow a pattern in "
-                  + worst
-                  + " ("
-                  + Math.round(100 * most)
-                  + "% of their variance): the formula misses part of the shape, and the standard errors do not cover that"));
-    }
+    if (sample.size() < learner.parameters.length + FEWEST_SPARE_ROWS
+        || !(spread > 1e3 * residuals.rounding)) return warnings;
+    Warning shape = shape(learner, statistics, evidence, residuals, spread);
+    if (shape != null) warnings.add(shape);
+    if (!statistics.assumesIndependence() || evidence.pairs().size() < FEWEST_ROWS) return warnings;
+    double[] errors =
+        winsorised(
+            new Residuals(learner.workspace.linearizer, evidence.pairs(), learner.parameters)
+                .values,
+            spread);
     double correlation = correlation(errors);
     int pairs = errors.length / 2;
-    if (assumedIndependent
-        && correlation > LEAST_CORRELATION
+    if (correlation > LEAST_CORRELATION
         && correlation * Math.sqrt((pairs - 2) / (1 - correlation * correlation)) > LEAST_T) {
       double capped = Math.min(correlation, 0.999);
       warnings.add(
@@ -84,6 +66,69 @@ final class ResidualDiagnostics {
                   Math.sqrt((1 + capped) / (1 - capped)))));
     }
     return warnings;
+  }
+
+  private static @Nullable Warning shape(
+      Learner learner,
+      FitStatistics statistics,
+      Evidence evidence,
+      Residuals residuals,
+      double spread) {
+    Problem problem = learner.problem;
+    Rows sample = evidence.sample();
+    // Where most readings are equal, the winsorised errors magnify a pattern that is nothing in
+    // truth.
+    if (spread * spread * sample.size() <= 0.01 * Vectors.squares(residuals.values, sample.size()))
+      return null;
+    double[] errors = winsorised(residuals.values, spread);
+    String worst = "the fitted value";
+    double most = problem.inputs.length > 1 ? explained(errors, residuals.predicted, problem) : 0;
+    ResidualBins bins = sample.size() < learner.count() ? evidence.bins() : null;
+    for (int i = 0; i < Math.min(problem.inputs.length, MOST_INPUTS_TRIED); i++) {
+      double share = explained(errors, sample.values[problem.inputs[i]], problem);
+      if (bins != null)
+        share =
+            Math.max(
+                share, bins.explained(i, learner.parameters, statistics.rmse * statistics.rmse));
+      if (share > LEAST_SHARE && share >= 0.99 * most) {
+        most = share;
+        worst = problem.model.variables().get(problem.inputs[i]);
+      }
+    }
+    if (most <= LEAST_SHARE) return null;
+    return new Warning(
+        Warning.Code.SHAPE,
+        "the residuals follow a pattern in "
+            + worst
+            + " ("
+            + Math.round(100 * most)
+            + "% of their variance): the formula misses part of the shape");
+  }
+
+  /** The share of the variance that follows {@code along}, or 0 if chance could explain it. */
+  private static double explained(double[] errors, double[] along, Problem problem) {
+    boolean binned = errors.length >= Math.max(FEWEST_ROWS, 2 * problem.parameters);
+    double share = binned ? byStretches(errors, along) : 0;
+    return share > 0 || errors.length > FEW_ROWS
+        ? share
+        : byCubic(errors, along, problem.parameters);
+  }
+
+  /**
+   * Ramsey's RESET: what a square and a cube add to a line. On few rows it sees more than means do.
+   */
+  private static double byCubic(double[] errors, double[] along, int parameters) {
+    QrFactor factor = new QrFactor(5);
+    for (int i = 0; i < errors.length; i++) {
+      double u = along[i] - along[0];
+      factor.add(new double[] {1, u, u * u, u * u * u, errors[i]}, 1, 0);
+    }
+    double left = factor.squares(4, 4) / factor.squares(4, 2);
+    // The tail of F with two degrees of freedom.
+    double chance = Math.pow(left, (errors.length - Math.max(2, parameters) - 2) / 2.0);
+    return chance < LEAST_CHANCE
+        ? (factor.squares(4, 2) - factor.squares(4, 4)) / factor.squares(4, 0)
+        : 0;
   }
 
   /** Centred, with outliers pulled in so that they neither make a pattern nor hide one. */
@@ -102,7 +147,7 @@ final class ResidualDiagnostics {
    * The share of the variance that means over stretches of {@code along} explain, or 0 if chance
    * could.
    */
-  private static double explained(double[] errors, double[] along) {
+  private static double byStretches(double[] errors, double[] along) {
     int count = errors.length;
     int bins = Math.max(4, Math.min(10, count / 10));
     int[] order = OrderStatistics.ascending(along, count);
@@ -120,7 +165,7 @@ final class ResidualDiagnostics {
     }
     double total = Vectors.squares(errors, count);
     double evidence = between / ((total - between) / (count - bins));
-    return between > LEAST_SHARE * total && evidence > 18 + 2 * bins ? between / total : 0;
+    return evidence > 18 + 2 * bins ? between / total : 0;
   }
 
   /** The correlation within pairs of consecutive residuals. */

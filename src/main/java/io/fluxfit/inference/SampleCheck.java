@@ -5,16 +5,8 @@ import io.fluxfit.learn.Digits;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.linalg.Vectors;
 import io.fluxfit.loss.LossFunction;
-import io.fluxfit.memory.KeptRows;
-import io.fluxfit.memory.LinearizationPoint;
-import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
-import io.fluxfit.solve.IrlsSolver;
-import io.fluxfit.solve.Minimum;
-import io.fluxfit.solve.MultiStart;
-import io.fluxfit.solve.QuadraticModel;
 import io.fluxfit.solve.Residuals;
-import io.fluxfit.solve.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** Tries a fit on a sample of all its rows, for faults that its own loss does not show. */
@@ -81,34 +73,14 @@ final class SampleCheck {
   }
 
   private static boolean isFarFromBest(Learner learner, Rows sample, double rmse) {
-    Workspace workspace = learner.workspace;
-    Problem problem = learner.problem;
-    KeptRows rows = KeptRows.of(problem, sample);
-    IrlsSolver irls = new IrlsSolver(workspace, rows, null);
-    LinearizationPoint anchor =
-        problem.curved ? new LinearizationPoint(learner.parameters, Double.NaN) : problem.origin;
-    if (!problem.model.isLinear())
-      anchor =
-          MultiStart.run(workspace, rows, learner.parameters, workspace.starts.limit)
-              .minimum()
-              .anchor();
-    Minimum start = irls.descent.evaluate(anchor);
-    Minimum end = problem.curved ? irls.settle(start, false) : start;
-    if (!end.isFinite()) return true;
-    QuadraticModel quadratic = workspace.quadratic(end.summary(), end.anchor());
-    double[] best = end.parameters().clone();
-    if (!problem.curved) workspace.solver().minimise(best, null, null);
-    double lowest = quadratic.sum(best);
-    double here =
-        problem.curved
-            ? irls.descent.evaluate(end.anchor().movedTo(learner.parameters)).sum()
-            : quadratic.sum(learner.parameters);
+    SampleFit best = SampleFit.of(learner, sample, true);
+    if (best == null) return true;
     // The best on a small sample is lower than on all rows, since it fits some of the noise.
-    int free = sample.size() - problem.parameters;
-    double chance = problem.chanceGain();
+    double chance =
+        Math.max(FAR * sample.size() / best.free(), 1 + learner.problem.chanceGain() / best.free());
     boolean matters =
-        rmse * rmse * sample.size() > CLOSE * end.summary().totalSquares()
+        rmse * rmse * sample.size() > CLOSE * best.totalSquares()
             || rmse > MISLEADING * learner.batchRmse();
-    return matters && here > lowest * Math.max(FAR * sample.size() / free, 1 + chance / free);
+    return matters && best.learners() > best.lowest() * chance;
   }
 }

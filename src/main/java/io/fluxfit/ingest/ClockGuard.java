@@ -25,6 +25,13 @@ public final class ClockGuard {
     ClockGuardRecord.Parked save() {
       return ClockGuardRecord.Parked.newBuilder().setNumber(number).setRow(row.save()).build();
     }
+
+    static List<Parked> restore(List<ClockGuardRecord.Parked> saved, Problem problem) {
+      List<Parked> rows = new ArrayList<>();
+      for (ClockGuardRecord.Parked row : saved)
+        rows.add(new Parked(new Rows(problem.variables, 1).restore(row.getRow()), row.getNumber()));
+      return rows;
+    }
   }
 
   /**
@@ -272,8 +279,7 @@ public final class ClockGuard {
   }
 
   void restore(ClockGuardRecord saved) {
-    for (ClockGuardRecord.Parked row : saved.getParkedList())
-      parked.add(new Parked(new Rows(problem.variables, 1).restore(row.getRow()), row.getNumber()));
+    parked.addAll(Parked.restore(saved.getParkedList(), problem));
     if (saved.hasBehind()) behind = new BackwardRun(problem).restore(saved.getBehind());
     if (saved.hasOtherClock()) otherClock = saved.getOtherClock();
     clock = saved.getClock();

@@ -2,7 +2,7 @@ package io.fluxfit.ingest;
 
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
-import io.fluxfit.linalg.Vectors;
+import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.IntakeRecord;
 import java.util.Objects;
@@ -25,9 +25,13 @@ public final class Intake {
   /** Uploads that run side by side can arrive out of order by this many seconds. */
   private static final double ARRIVAL_DISORDER = 60;
 
+  /** Under forgetting, the share of malformed rows is of about so many of the latest. */
+  private static final int RECENT_ROWS = 1_000;
+
   private final Stage stage;
   private @Nullable ClockGuard guard;
   private @Nullable Deduplicator sequences;
+  private Screen screen;
   public final SkipCounts skipped = new SkipCounts();
   long nextRow;
   double firstTime = Double.NaN;
@@ -38,9 +42,38 @@ public final class Intake {
   private double lastArrival;
   private double setBack;
 
+  /** The rows since a reset that were learned, and that were malformed. They fade with the fit. */
+  private long readable;
+
+  private long malformed;
+
   public Intake(Stage stage) {
     this.stage = stage;
-    reset();
+    guard = newGuard();
+    screen = new Screen(stage.problem);
+  }
+
+  private @Nullable ClockGuard newGuard() {
+    return stage.problem.forgetting.timed() ? new ClockGuard(stage.problem) : null;
+  }
+
+  public ColumnExtremes extremes() {
+    return screen.extremes;
+  }
+
+  /** The latest no-reading code that was skipped, with its column; null if none was. */
+  public @Nullable String skippedCode() {
+    return skipped.of(Skip.NO_READING) == 0 ? null : screen.latestCode(stage.problem);
+  }
+
+  /** The share of the rows that the fit should rest on which could not be read. */
+  public double malformedShare() {
+    return malformed == 0 ? 0 : (double) malformed / (malformed + readable);
+  }
+
+  /** About what it takes of the heap. */
+  public long bytes() {
+    return screen.extremes.bytes() + (sequences == null ? 0 : 1_000) + (guard == null ? 0 : 150);
   }
 
   public long nextRow() {
@@ -51,10 +84,16 @@ public final class Intake {
     return firstTime;
   }
 
-  /** Forgets the clock and the sequence numbers, which a new sensor need not share. */
+  /**
+   * Forgets the clock, the sequence numbers and the range of the readings, which a new sensor need
+   * not share.
+   */
   public void reset() {
-    guard = stage.problem.forgetting.timed() ? new ClockGuard(stage.problem) : null;
+    guard = newGuard();
     sequences = null;
+    screen = new Screen(stage.problem);
+    readable = 0;
+    malformed = 0;
   }
 
   /**
@@ -70,14 +109,20 @@ public final class Intake {
     if (!stage.needsTime
         && stage.rowVariable < 0
         && batch.isPlain()
+        && !screen.isHolding()
         && copyClean(batch, from, to)) {
       nextRow += to - from;
+      weigh(to - from, 0);
       next = to;
     }
     for (; next < to; next++) {
       double time = stage.needsTime ? time(batch, next) : 0;
       if (guard != null && guard.interrupts(time, stage.rows.size() > 0)) break;
+      if (screen.isHolding() && stage.rows.size() > 0) break;
       Skip reason = write(batch, next, time);
+      if (reason == null && screen.stops(stage.rows, stage.rows.size(), first + next))
+        reason = Skip.NO_READING;
+      weigh(reason == null ? 1 : 0, reason == Skip.MALFORMED ? 1 : 0);
       if (reason == null) {
         admit(batch, next, first + next, time);
         continue;
@@ -109,18 +154,55 @@ public final class Intake {
     return time + setBack;
   }
 
+  private void weigh(int read, int unread) {
+    readable += read;
+    malformed += unread;
+    Forgetting forgetting = stage.problem.forgetting;
+    if (readable + malformed < 2 * RECENT_ROWS || !(forgetting.windowed() || forgetting.fades()))
+      return;
+    // Without a malformed row the count is held, so that it does not depend on the batches.
+    readable = malformed == 0 ? 2 * RECENT_ROWS : readable / 2;
+    malformed /= 2;
+  }
+
+  /** Stages the rows at once if every one is sound, as most are. */
   private boolean copyClean(Batch batch, int from, int to) {
     int count = to - from;
+    ColumnExtremes extremes = screen.extremes;
+    boolean usual = true;
     for (int v = 0; v < batch.columnCount(); v++) {
       double[] column = stage.rows.values[v];
       if (count == 1) column[0] = batch.get(v, from);
       else System.arraycopy(batch.column(v), from, column, 0, count);
-      // One sum finds any value that is missing or too large.
-      if (!(Vectors.squares(column, count) <= DomainCheck.LARGEST * DomainCheck.LARGEST))
-        return false;
+      if (extremes.surrounds(v, column, count)) continue;
+      usual = false;
+      for (int i = 0; i < count; i++)
+        if (!DomainCheck.isUsable(column[i]) || screen.standsOut(v, column[i])) return false;
     }
+    for (int v = 0; v < batch.columnCount() && !usual; v++) {
+      double[] column = stage.rows.values[v];
+      // Backwards, so that a rising input has only two to note.
+      for (int i = count - 1; i >= 0; i--) {
+        if (extremes.isExtreme(v, column[i]))
+          extremes.note(
+              v, column[i], place(batch, from + i, nextRow + i + 1), (double) (extremes.rows + i));
+      }
+    }
+    extremes.pass(
+        count,
+        (double) (extremes.rows + count - 1),
+        place(batch, from, 1),
+        place(batch, to - 1, 1));
     stage.setRun(from, count);
     return true;
+  }
+
+  /**
+   * A file's line, or else minus the key's count of rows. A live source's lines start again and
+   * again.
+   */
+  private static long place(Batch batch, int row, long ordinal) {
+    return batch.arrival() == 0 && batch.line(row) > 0 ? batch.line(row) : -ordinal;
   }
 
   /**
@@ -188,6 +270,8 @@ public final class Intake {
       count(Skip.FUTURE, 1);
     } else if (guard == null
         || guard.passes(stage.rows, stage.rows.size(), batch.arrival() / 1e3)) {
+      double when = guard == null ? (double) screen.extremes.rows : time;
+      screen.pass(stage.rows, stage.rows.size(), place(batch, row, nextRow), when);
       stage.add(row);
     } else {
       skip(Skip.LATE, batch, row, number);
@@ -226,16 +310,17 @@ public final class Intake {
 
   /** Stages a waiting row whose time has come, and returns it, or null. */
   public ClockGuard.@Nullable Parked stageReleased() {
-    ClockGuard.Parked released = guard == null ? null : guard.release();
-    if (guard == null || released == null) return null;
+    ClockGuard.Parked released = screen.release();
+    Skip waitedAs = released != null ? Skip.NO_READING : Skip.FUTURE;
+    if (released == null && guard != null) released = guard.release();
+    if (released == null) return null;
     Rows rows = stage.rows.clear().append(released.row(), 0, 1);
-    if (stage.elapsedVariable >= 0)
+    if (stage.elapsedVariable >= 0 && guard != null)
       rows.values[stage.elapsedVariable][0] = released.time() - firstTime;
-    count(Skip.FUTURE, -1);
-    Skip reason =
-        guard.isLate(released.time())
-            ? Skip.LATE
-            : stage.domain.check(rows) > 0 ? Skip.DOMAIN : null;
+    count(waitedAs, -1);
+    Skip reason = stage.domain.check(rows) > 0 ? Skip.DOMAIN : null;
+    if (guard != null && guard.isLate(released.time())) reason = Skip.LATE;
+    if (guard != null && guard.isAhead(released.time())) reason = Skip.FUTURE;
     if (reason != null) count(reason, 1);
     stage.setRun(0, reason == null ? 1 : 0);
     return released;
@@ -251,7 +336,8 @@ public final class Intake {
 
   private void skip(Skip reason, Batch batch, int row, long number) {
     skipped.add(reason, 1);
-    stage.tally.skip(reason, batch, row, number);
+    String detail = reason == Skip.NO_READING ? skippedCode() : null;
+    stage.tally.skip(reason, batch, row, number, detail);
   }
 
   private void count(Skip reason, long rows) {
@@ -267,6 +353,9 @@ public final class Intake {
         .addAllSkipped(skipped.save())
         .setNextRow(nextRow)
         .setFirstTime(firstTime)
+        .setScreen(screen.save())
+        .setReadable(readable)
+        .setMalformed(malformed)
         .setOtherFirstTime(otherFirstTime)
         .setLastArrival(lastArrival)
         .setSetBack(setBack)
@@ -282,6 +371,9 @@ public final class Intake {
     skipped.restore(saved.getSkippedList());
     nextRow = saved.getNextRow();
     firstTime = saved.getFirstTime();
+    if (saved.hasScreen()) screen.restore(saved.getScreen(), stage.problem);
+    readable = saved.getReadable();
+    malformed = saved.getMalformed();
     otherFirstTime = saved.getOtherFirstTime();
     lastArrival = saved.getLastArrival();
     setBack = saved.getSetBack();

@@ -50,10 +50,15 @@ public final class Tally {
    * @param number the row's number in the source, or 0 if that is not known
    */
   public void skip(Skip reason, Batch batch, int row, long number) {
+    skip(reason, batch, row, number, null);
+  }
+
+  /** Likewise, with what is wrong if the batch does not say. */
+  void skip(Skip reason, Batch batch, int row, long number, @Nullable String fault) {
     skipped.add(reason, 1);
     if (skipped.of(reason) > PROBLEMS_FOR_EACH_REASON || reason == Skip.FILTERED || number <= 0)
       return;
-    String detail = batch.detail(row);
+    String detail = fault != null ? fault : batch.detail(row);
     if (detail == null && reason == Skip.MISSING) detail = missingColumn(batch, row);
     String where = batch.line(row) > 0 ? "line " + batch.line(row) : "row " + number;
     problems.add(where + ": " + reason.label() + (detail == null ? "" : ", " + detail));
@@ -69,7 +74,15 @@ public final class Tally {
   /** The totals, with rows that are on their way to a fit taken as learned. */
   public Totals totals(String fit, int keys, int underWay) {
     return new Totals(
-        fit, rows, observations + underWay, skipped.toMap(), missed, keys, List.copyOf(problems));
+        fit, rows, observations + underWay, skipped.toMap(), missed, keys, currentProblems());
+  }
+
+  /** A row that waited may have been learned after all. */
+  private List<String> currentProblems() {
+    if (problems.isEmpty() || skipped.of(Skip.NO_READING) > 0) return List.copyOf(problems);
+    return problems.stream()
+        .filter(text -> !text.contains(": " + Skip.NO_READING.label()))
+        .toList();
   }
 
   public TotalsRecord save() {

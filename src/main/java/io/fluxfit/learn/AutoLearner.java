@@ -92,7 +92,7 @@ public final class AutoLearner extends MemoryLearner {
 
   @Override
   public boolean finalStep() {
-    if (follower == null || finished || memory.isWarmingUp()) {
+    if (follower == null || finished || isWarmingUp()) {
       refresh();
       return false;
     }
@@ -160,14 +160,14 @@ public final class AutoLearner extends MemoryLearner {
           workspace.minimise(memory, parameters).heldCount() > 0
               ? Status.UNDETERMINED
               : Status.CONVERGED;
-    } else if (!memory.isWarmingUp()) {
+    } else if (!isWarmingUp()) {
       IncrementalGaussNewton.Arrival outcome = follower.follow(parameters, effort);
       reached = outcome.status();
       // The summary of rows that are no longer kept cannot tell their loss far from the minimum.
       iterates =
           memory.archived() > 0 ? Collections.emptyIterator() : outcome.iterates().iterator();
     }
-    setStatus(memory.isWarmingUp() ? Status.WARMING_UP : reached);
+    setStatus(isWarmingUp() ? Status.WARMING_UP : reached);
     if (!memory.isAnchored() || !workspace.quadratic(memory).isFinite()) {
       loss = Double.NaN;
       gradientNorm = Double.NaN;

@@ -141,7 +141,7 @@ public final class DescentLearner extends MemoryLearner {
   /** Gives a curved loss a start and an anchor. Returns false while it cannot have them. */
   private boolean prepare() {
     if (!problem.curved) return true;
-    if (searches != null && !memory.isWarmingUp() && last == null) {
+    if (searches != null && !isWarmingUp() && last == null) {
       boolean inTrouble = !memory.isAnchored() || status == Status.DIVERGED;
       if (searches.isDue(memory, inTrouble)) search(searches, false, searches.budget(memory));
     }
@@ -196,7 +196,7 @@ public final class DescentLearner extends MemoryLearner {
   public boolean finalStep() {
     if (last == null) {
       if (memory.count() == 0) return false;
-      if (searches != null && !memory.isWarmingUp() && !limited && !searches.isRecent(memory)) {
+      if (searches != null && !isWarmingUp() && !limited && !searches.isRecent(memory)) {
         search(searches, false, SearchBudget.UNLIMITED);
       }
       if (problem.curved && memory.isAnchored() && memory.archived() > 0) review();
@@ -206,7 +206,7 @@ public final class DescentLearner extends MemoryLearner {
       refresh();
     }
     if (!limited && memory.isAnchored() && last.goesOn()) return step(false);
-    boolean mayRestart = !limited && !memory.isWarmingUp() && stepper.derived;
+    boolean mayRestart = !limited && !isWarmingUp() && stepper.derived;
     if (mayRestart
         && searches != null
         && last.restarts++ < MOST_RESTARTS
@@ -235,7 +235,7 @@ public final class DescentLearner extends MemoryLearner {
         && last == null
         && searches != null
         && searches.isInDoubt(memory)) reached = Status.CONVERGING;
-    setStatus(diverged ? Status.DIVERGED : memory.isWarmingUp() ? Status.WARMING_UP : reached);
+    setStatus(diverged ? Status.DIVERGED : isWarmingUp() ? Status.WARMING_UP : reached);
     current = true;
   }
 

@@ -11,8 +11,10 @@ import io.fluxfit.solve.Minimum;
 import io.fluxfit.solve.MultiStart;
 import io.fluxfit.solve.QuadraticModel;
 import io.fluxfit.solve.SearchBudget;
+import io.fluxfit.solve.Symmetry;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.PassesRecord;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -145,7 +147,7 @@ final class IncrementalGaussNewton {
     Minimum end = descend(foreseen, irls, exact);
     SearchBudget budget = budget(exact);
     if (search) end = challenge(end, irls, exact, undetermined && !isHoldingOnPurpose());
-    adopt(end, irls, search);
+    adopt(exact && !search ? plainest(end, irls) : end, irls, search);
     if ((search || effort != Effort.FOLLOW)
         && ArchiveReview.rebuilds(workspace, memory, search ? budget : null)) {
       region.clear();
@@ -242,7 +244,8 @@ final class IncrementalGaussNewton {
       region.clear();
       return rival;
     }
-    boolean preferred = given && outcome.confirmed() && rival.isFinite();
+    // Of equal minima, the search confirms a given start, and turns down an alias.
+    boolean preferred = given == outcome.confirmed() && rival.isFinite();
     if (!preferred || irls.isClearlyLower(holder, rival)) return holder;
     region.clear();
     // The same loss at the start's mirror image is no descent to show.
@@ -261,13 +264,28 @@ final class IncrementalGaussNewton {
     return irls.settle(irls.descent.resume(here, here.anchor().scale), exact);
   }
 
-  private void adopt(Minimum end, IrlsSolver irls, boolean searched) {
+  private void adopt(Minimum reached, IrlsSolver irls, boolean searched) {
+    Minimum end = searched && reached.isFinite() ? plainest(reached, irls) : reached;
     debt = irls.descent.work();
     anchoredAt = memory.seen();
     settled = end.converged();
     if (!end.isFinite()) return;
     memory.anchorAt(end.anchor(), end.summary());
     if (searched) searches.settled(workspace.quadratic(memory).variance());
+  }
+
+  /**
+   * The same curve by its plainest parameters. Folded rows hold only near the parameters of their
+   * day.
+   */
+  private Minimum plainest(Minimum end, IrlsSolver irls) {
+    if (memory.archived() > 0) return end;
+    double[] plain = Symmetry.plainest(workspace, memory.kept(), end.parameters());
+    if (Arrays.equals(plain, end.parameters())) return end;
+    Minimum image = irls.descent.evaluate(end.anchor().movedTo(plain));
+    if (irls.isClearlyLower(end, image)) return end;
+    region.clear();
+    return image.withConverged(end.converged());
   }
 
   private Arrival conclude(double[] parameters, List<double[]> iterates, boolean exact) {

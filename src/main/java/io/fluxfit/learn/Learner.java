@@ -99,6 +99,9 @@ public abstract class Learner {
 
   public abstract long count();
 
+  /** No more rows will come, so as many as there are parameters must do. */
+  public void noteEnd() {}
+
   /** Folds the rows that it keeps beyond their limit, which may have fallen. */
   public void shed() {}
 

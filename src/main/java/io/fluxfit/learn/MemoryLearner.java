@@ -14,6 +14,8 @@ abstract class MemoryLearner extends Learner {
   /** Whether the fields take in every row learned. */
   boolean current = true;
 
+  private boolean ended;
+
   /** The latest {@link #view} of a curved loss, which can be costly to make. */
   private @Nullable MemoryLearner answer;
 
@@ -27,12 +29,27 @@ abstract class MemoryLearner extends Learner {
     super(original);
     memory = original.memory.fork();
     current = original.current;
+    ended = original.ended;
   }
 
   final void add(Rows rows) {
     memory.add(rows);
+    ended = false;
     current = false;
     answer = null;
+  }
+
+  @Override
+  public final void noteEnd() {
+    ended = true;
+    if (memory.count() != problem.parameters) return;
+    current = false;
+    answer = null;
+  }
+
+  /** On a stream it waits for a row to spare, which is the first to say anything of the noise. */
+  final boolean isWarmingUp() {
+    return memory.isWarmingUp() && !(ended && memory.count() == problem.parameters);
   }
 
   @Override

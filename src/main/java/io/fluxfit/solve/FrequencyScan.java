@@ -68,6 +68,19 @@ final class FrequencyScan {
     }
   }
 
+  /** The change of this parameter that turns an angle by half a cycle; 0 unless it is a phase. */
+  double halfTurn(int parameter, double[] at) {
+    if (problem.model.isLinear(parameter)) return 0;
+    double nudge = Math.max(Math.abs(at[parameter]), 1);
+    double[] moved = with(at, parameter, at[parameter] + nudge);
+    for (int angle = 0; angle < angles.outputs(); angle++) {
+      double slope = (first(angle, moved) - first(angle, at)) / nudge;
+      if (slope != 0 && Math.abs(cycles(angle, moved) / cycles(angle, at) - 1) < 1e-6)
+        return Math.PI / slope;
+    }
+    return 0;
+  }
+
   /** The cycles of all angles together. Of two fits that match the samples, the slower is meant. */
   double totalCycles(double[] at) {
     double total = 0;

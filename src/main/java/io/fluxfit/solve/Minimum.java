@@ -41,7 +41,7 @@ public record Minimum(
     return anchor.parameters;
   }
 
-  Minimum withConverged(boolean reached) {
+  public Minimum withConverged(boolean reached) {
     return new Minimum(anchor, summary, value, sum, noise, reached, before);
   }
 

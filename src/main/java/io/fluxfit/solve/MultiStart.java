@@ -324,7 +324,16 @@ public final class MultiStart {
             .toList();
     Attempt first = attempts.get(0);
     Attempt nearest = tied.stream().min(Comparator.comparingDouble(Attempt::rank)).orElseThrow();
-    if (given && tied.get(0).equals(first)) {
+    double slowest =
+        tied.stream()
+            .mapToDouble(a -> frequencies.totalCycles(a.end.parameters()))
+            .min()
+            .orElseThrow();
+    // Evenly spaced rows fit a sine's aliases alike, and only the user may choose a faster one.
+    boolean alias =
+        !workspace.starts.anyGiven()
+            && frequencies.totalCycles(first.end.parameters()) > slowest + 1;
+    if (given && !alias && tied.get(0).equals(first)) {
       boolean shortcut = first.rank > 1.5 * nearest.rank;
       return new Outcome(
           first.end,
@@ -350,7 +359,7 @@ public final class MultiStart {
                     .thenComparingDouble(Attempt::rank))
             .orElseThrow();
     return new Outcome(
-        unwound(plainest.end),
+        plainest.end,
         nearest.origin,
         false,
         true,
@@ -407,13 +416,5 @@ public final class MultiStart {
       }
     }
     return lowest;
-  }
-
-  private Minimum unwound(Minimum end) {
-    if (!frequencies.exist()) return end;
-    Minimum unwound =
-        new LevenbergMarquardt(workspace, sample, null)
-            .evaluate(end.anchor().movedTo(frequencies.unwound(end.parameters())));
-    return end.isClearlyBelow(unwound) ? end : unwound.inPlaceOf(end);
   }
 }

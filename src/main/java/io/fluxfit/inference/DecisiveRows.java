@@ -1,0 +1,204 @@
+package io.fluxfit.inference;
+
+import io.fluxfit.fit.Warning;
+import io.fluxfit.ingest.ColumnExtremes.Extreme;
+import io.fluxfit.ingest.NoReadingCodes;
+import io.fluxfit.learn.Learner;
+import io.fluxfit.memory.Problem;
+import io.fluxfit.memory.Rows;
+import io.fluxfit.solve.Residuals;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a few rows, or one repeated value, that decide a fit. A value is suspect if it lies far
+ * outside its column's others, or far off the curve. Suspects decide the fit if it suits the other
+ * rows much worse than a fit of those alone does.
+ */
+final class DecisiveRows {
+  /** Tukey's fences, at so many interquartile ranges of a column's distinct values. */
+  private static final int FENCE = 5;
+
+  /** A residual is wild beyond so many robust standard deviations. */
+  private static final int WILD = 8;
+
+  /** Suspects are few if they have at most so many values, or one part in so many of the sample. */
+  private static final int FEW = 5;
+
+  private static final int FEW_PARTS = 100;
+
+  /** The least rise of the other rows' loss that matters. */
+  private static final double LEAST_RISE = 0.2;
+
+  private static final int MOST_NAMED = 3;
+  private static final int MOST_PARAMETERS_SHOWN = 4;
+  private static final int HALF_LIVES = 50;
+
+  /** A value in a column, and where it is, in words. */
+  private record Suspect(int column, double value, String where) {}
+
+  private final Learner learner;
+  private final Problem problem;
+  private final Rows sample;
+  private final List<Suspect> suspects = new ArrayList<>(0);
+  private final boolean[] out;
+  private final long firstLine;
+
+  private DecisiveRows(Learner learner, Evidence evidence) {
+    this.learner = learner;
+    sample = evidence.sample();
+    problem = learner.problem;
+    // A window keeps its rows in the order of their times.
+    firstLine = problem.forgetting.windowed() ? 0 : evidence.extremes().firstLine(sample.size());
+    out = new boolean[sample.size()];
+  }
+
+  static @Nullable Warning in(Learner learner, Evidence evidence, Residuals residuals) {
+    if (evidence.sample().size() < learner.parameters.length + 3) return null;
+    DecisiveRows check = new DecisiveRows(learner, evidence);
+    List<Extreme> extremes = evidence.extremes().list();
+    for (int column = 0; column < learner.problem.model.columns().size(); column++)
+      check.fence(column, extremes);
+    Warning outside = check.judge();
+    if (outside != null) return outside;
+    check = new DecisiveRows(learner, evidence);
+    check.findWild(residuals, extremes);
+    return check.judge();
+  }
+
+  private void fence(int column, List<Extreme> extremes) {
+    double[] values = Arrays.copyOf(sample.values[column], sample.size());
+    Arrays.sort(values);
+    int distinct = 1;
+    for (double value : values) if (value != values[distinct - 1]) values[distinct++] = value;
+    if (distinct < 4) return;
+    double lower = values[(distinct + 1) / 4];
+    double upper = values[distinct - 1 - (distinct + 1) / 4];
+    double low = lower - FENCE * (upper - lower);
+    double high = upper + FENCE * (upper - lower);
+    double horizon =
+        Math.min(problem.forgetting.window(), HALF_LIVES * problem.forgetting.halfLife());
+    for (Extreme extreme : extremes) {
+      boolean outside = extreme.value() < low || extreme.value() > high;
+      if (extreme.column() == column && outside && extreme.age() < horizon)
+        suspect(column, extreme.value(), where(extreme));
+    }
+    for (int row = 0; row < sample.size(); row++) {
+      double value = sample.values[column][row];
+      if (value >= low && value <= high) continue;
+      out[row] = true;
+      suspect(column, value, beside(column, row));
+    }
+  }
+
+  private void findWild(Residuals residuals, List<Extreme> extremes) {
+    double limit = WILD * residuals.noise();
+    int target = problem.model.columns().size() - 1;
+    for (int row = 0; row < sample.size(); row++) {
+      if (!(Math.abs(residuals.values[row]) > Math.max(limit, 1e6 * residuals.rounding))) continue;
+      out[row] = true;
+      double value = sample.values[target][row];
+      for (Extreme extreme : extremes)
+        if (extreme.column() == target && extreme.value() == value)
+          suspect(target, value, where(extreme));
+      suspect(target, value, beside(target, row));
+    }
+  }
+
+  private void suspect(int column, double value, String where) {
+    if (suspects.size() > most()) return;
+    for (Suspect known : suspects) if (known.column == column && known.value == value) return;
+    suspects.add(new Suspect(column, value, where));
+  }
+
+  private int most() {
+    return Math.max(FEW, sample.size() / FEW_PARTS);
+  }
+
+  private static String where(Extreme extreme) {
+    String place =
+        extreme.place() > 0 ? "line " + extreme.place() : "the fit's row " + -extreme.place();
+    return extreme.count() == 1
+        ? place
+        : String.format(Locale.ROOT, "%,d rows, from %s", extreme.count(), place);
+  }
+
+  /** A sample has no lines, so unless it is the whole file, another value tells the row. */
+  private String beside(int column, int row) {
+    if (firstLine > 0) return "line " + (firstLine + row);
+    int other =
+        column == problem.inputs[0] ? problem.model.columns().size() - 1 : problem.inputs[0];
+    return "where "
+        + problem.model.variables().get(other)
+        + " = "
+        + NoReadingCodes.text(sample.values[other][row]);
+  }
+
+  private @Nullable Warning judge() {
+    if (suspects.isEmpty()) return null;
+    Rows others = new Rows(problem.variables, sample.size());
+    for (int row = 0; row < sample.size(); row++)
+      if (!out[row]) others.append(sample, row, row + 1);
+    if (suspects.size() > most() || others.size() < problem.parameters + 2) return null;
+    if (!isMuchBetter(SampleFit.of(learner, others, false))) return null;
+    SampleFit without = SampleFit.of(learner, others, true);
+    return without == null
+        ? null
+        : new Warning(Warning.Code.DECISIVE_ROWS, words(without.parameters()));
+  }
+
+  private boolean isMuchBetter(@Nullable SampleFit best) {
+    if (best == null || !(best.free() > 0)) return false;
+    double rise = Math.max(LEAST_RISE, 2 * problem.chanceGain() / best.free());
+    return best.learners() > best.lowest() * (1 + rise) + 1e-12 * best.totalSquares();
+  }
+
+  private String words(double[] without) {
+    List<Suspect> named = suspects.subList(0, Math.min(MOST_NAMED, suspects.size()));
+    boolean whole = sample.size() == learner.count();
+    MathContext digits = new MathContext(whole ? 5 : 3);
+    String values =
+        named.stream()
+            .map(
+                one ->
+                    problem.model.columns().get(one.column)
+                        + " = "
+                        + NoReadingCodes.text(one.value)
+                        + " ("
+                        + one.where
+                        + ")")
+            .collect(Collectors.joining(", "));
+    String fit =
+        IntStream.range(0, Math.min(MOST_PARAMETERS_SHOWN, without.length))
+            .filter(j -> Double.isFinite(without[j]))
+            .mapToObj(
+                j ->
+                    problem.model.parameters().get(j)
+                        + " = "
+                        + NoReadingCodes.text(
+                            BigDecimal.valueOf(without[j]).round(digits).doubleValue()))
+            .collect(Collectors.joining(", "));
+    String codes =
+        suspects.stream()
+            .map(one -> "--missing=" + NoReadingCodes.text(one.value))
+            .distinct()
+            .collect(Collectors.joining(" "));
+    return "the fit is decided by "
+        + values
+        + (named.size() < suspects.size()
+            ? " and " + (suspects.size() - named.size()) + " more"
+            : "")
+        + "; the other rows give "
+        + (whole ? "" : "about ")
+        + fit
+        + ". If those are not readings, add "
+        + codes;
+  }
+}

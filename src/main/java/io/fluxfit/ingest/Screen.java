@@ -1,0 +1,99 @@
+package io.fluxfit.ingest;
+
+import io.fluxfit.memory.Problem;
+import io.fluxfit.memory.Rows;
+import io.fluxfit.state.schema.ScreenRecord;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Screens one key's rows for {@link NoReadingCodes}. Among its first rows too little is known of
+ * the readings, so a row with a code waits there, and is let through if they come near it.
+ */
+final class Screen {
+  /** After so many readings, a code that stands out is no reading for good. */
+  private static final int ENOUGH_READINGS = 16;
+
+  private static final int MOST_WAITING = 16;
+
+  final ColumnExtremes extremes;
+  private final int columns;
+  private @Nullable List<ClockGuard.Parked> waiting;
+
+  /** The latest code that was skipped, with its column. */
+  private double code;
+
+  private int codeColumn;
+
+  Screen(Problem problem) {
+    columns = problem.model.columns().size();
+    extremes = new ColumnExtremes(columns);
+  }
+
+  @Nullable String latestCode(Problem problem) {
+    return code == 0
+        ? null
+        : NoReadingCodes.text(code) + " in " + problem.model.columns().get(codeColumn);
+  }
+
+  boolean standsOut(int column, double value) {
+    return NoReadingCodes.standsOut(value, extremes.lowest(column), extremes.highest(column));
+  }
+
+  private int columnWithCode(Rows rows, int row) {
+    for (int column = 0; column < columns; column++)
+      if (standsOut(column, rows.values[column][row])) return column;
+    return -1;
+  }
+
+  /** Whether the row has a code, and is not to be learned now. */
+  boolean stops(Rows rows, int row, long number) {
+    int column = columnWithCode(rows, row);
+    if (column < 0) return false;
+    codeColumn = column;
+    code = rows.values[column][row];
+    if (extremes.rows >= ENOUGH_READINGS) return true;
+    if (waiting == null) waiting = new ArrayList<>();
+    if (waiting.size() < MOST_WAITING)
+      waiting.add(new ClockGuard.Parked(rows.slice(row, row + 1), number));
+    return true;
+  }
+
+  /** Whether rows wait, so that each reading must be followed by {@link #release}. */
+  boolean isHolding() {
+    return waiting != null;
+  }
+
+  /** A row that waited, if the readings have come near it. */
+  ClockGuard.@Nullable Parked release() {
+    if (waiting == null) return null;
+    for (int i = 0; i < waiting.size(); i++)
+      if (columnWithCode(waiting.get(i).row(), 0) < 0) return waiting.remove(i);
+    if (waiting.isEmpty() || extremes.rows >= ENOUGH_READINGS) waiting = null;
+    return null;
+  }
+
+  /** Notes the values of a row that is learned. */
+  void pass(Rows rows, int row, long place, double when) {
+    for (int column = 0; column < columns; column++) {
+      double value = rows.values[column][row];
+      if (extremes.isExtreme(column, value)) extremes.note(column, value, place, when);
+    }
+    extremes.pass(1, when, place, place);
+  }
+
+  ScreenRecord save() {
+    ScreenRecord.Builder saved = ScreenRecord.newBuilder().setExtremes(extremes.save());
+    if (waiting != null) for (ClockGuard.Parked row : waiting) saved.addWaiting(row.save());
+    return saved.setCode(code).setCodeColumn(codeColumn).build();
+  }
+
+  void restore(ScreenRecord saved, Problem problem) {
+    extremes.restore(saved.getExtremes());
+    code = saved.getCode();
+    codeColumn = saved.getCodeColumn();
+    if (saved.getWaitingCount() > 0)
+      waiting = ClockGuard.Parked.restore(saved.getWaitingList(), problem);
+  }
+}
