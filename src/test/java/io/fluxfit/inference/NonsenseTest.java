@@ -61,11 +61,22 @@ class NonsenseTest {
   }
 
   private static Table without(Table table, int... rows) {
-    return table.pick(IntStream.range(0, table.size()).filter(i -> IntStream.of(rows).noneMatch(row -> row == i)).toArray());
+    return table.pick(
+        IntStream.range(0, table.size())
+            .filter(i -> IntStream.of(rows).noneMatch(row -> row == i))
+            .toArray());
   }
 
   @ParameterizedTest
-  @CsvSource({"-9999, 1, 9", "-999, 1, 0", "-999.9, 0, 1", "9.9e37, 1, 0", "-9.9e37, 0, 5", "9999, 1, 2", "-32768, 1, 29"})
+  @CsvSource({
+    "-9999, 1, 9",
+    "-999, 1, 0",
+    "-999.9, 0, 1",
+    "9.9e37, 1, 0",
+    "-9.9e37, 0, 5",
+    "9999, 1, 2",
+    "-32768, 1, 29"
+  })
   void aCodeForNoReadingIsSkippedAndNamed(double code, int column, int row) {
     Table table = Table.line(1, 30);
     table.columns[column][row] = code;
@@ -94,7 +105,8 @@ class NonsenseTest {
     SplittableRandom random = new SplittableRandom(seed);
     double scale = Math.pow(10, random.nextInt(4));
     Table table = Table.curve(seed, 200, i -> random.nextDouble(-1, 1), x -> scale * x, scale);
-    for (int code = 0; code < 10; code++) table.y[random.nextInt(1 + 20 * code)] = random.nextBoolean() ? -999 : 9999;
+    for (int code = 0; code < 10; code++)
+      table.y[random.nextInt(1 + 20 * code)] = random.nextBoolean() ? -999 : 9999;
     Fitter fitter = line().build();
     Engine engine = fitter.engine(Set.of(Event.Type.RESULT));
     for (int row = 0; row < table.size(); row++) {
@@ -104,8 +116,10 @@ class NonsenseTest {
       engine.restore(null, saved);
     }
     Result whole = table.fit(line());
-    assertThat(engine.results(null).get(0).history().skipped()).isEqualTo(whole.history().skipped());
-    assertThat(engine.results(null).get(0).parameters().get("a")).isCloseTo(whole.parameters().get("a"), within(1e-9 * scale));
+    assertThat(engine.results(null).get(0).history().skipped())
+        .isEqualTo(whole.history().skipped());
+    assertThat(engine.results(null).get(0).parameters().get("a"))
+        .isCloseTo(whole.parameters().get("a"), within(1e-9 * scale));
   }
 
   @ParameterizedTest
@@ -119,9 +133,11 @@ class NonsenseTest {
     String text = result.warnings().get(0);
     assertThat(text).contains("y = 4821300 (line 42)", "--missing=4821300");
     double slope = Double.parseDouble(text.replaceAll(".* a = ([-.\\d]+),.*", "$1"));
-    assertThat(slope).isCloseTo(without(table, 40).exactLine()[0], within(rows < 100 ? 1e-5 : 0.02));
+    assertThat(slope)
+        .isCloseTo(without(table, 40).exactLine()[0], within(rows < 100 ? 1e-5 : 0.02));
     assertThat(codes(fit(line(), keyed(table)))).contains(Warning.Code.DECISIVE_ROWS);
-    assertThat(codes(table.fit(line().loss(Loss.HUBER)))).doesNotContain(Warning.Code.DECISIVE_ROWS);
+    assertThat(codes(table.fit(line().loss(Loss.HUBER))))
+        .doesNotContain(Warning.Code.DECISIVE_ROWS);
   }
 
   @Test
@@ -129,7 +145,8 @@ class NonsenseTest {
     Table table = Table.line(1, 3_000);
     for (int row = 10; row < 2_000; row += 5) table.y[row] = -300;
 
-    assertThat(fit(line(), lines(table)).warnings().get(0)).contains("y = -300 (398 rows, from line 12)");
+    assertThat(fit(line(), lines(table)).warnings().get(0))
+        .contains("y = -300 (398 rows, from line 12)");
     assertThat(table.fit(line().window(900)).warnings()).isEmpty();
   }
 
@@ -153,7 +170,8 @@ class NonsenseTest {
 
   @Test
   void aLineThroughEightPointsOfAParabolaMissesItsShape() {
-    assertThat(codes(Table.curve(1, 8, i -> i + 1, x -> x * x, 0.05).fit(line()))).contains(Warning.Code.SHAPE);
+    assertThat(codes(Table.curve(1, 8, i -> i + 1, x -> x * x, 0.05).fit(line())))
+        .contains(Warning.Code.SHAPE);
   }
 
   @ParameterizedTest
@@ -162,7 +180,13 @@ class NonsenseTest {
     for (int seed = 0; seed < 10; seed++) {
       SplittableRandom random = new SplittableRandom(~seed);
       // The bend is about a quarter of the residuals' variance.
-      Table table = Table.curve(seed, rows, i -> sorted ? 2.0 * i / rows - 1 : random.nextDouble(-1, 1), x -> x + 2 * x * x, 1);
+      Table table =
+          Table.curve(
+              seed,
+              rows,
+              i -> sorted ? 2.0 * i / rows - 1 : random.nextDouble(-1, 1),
+              x -> x + 2 * x * x,
+              1);
       assertThat(codes(table.fit(line()))).contains(Warning.Code.SHAPE);
       assertThat(codes(fit(line(), keyed(table)))).contains(Warning.Code.SHAPE);
       assertThat(codes(fit(line().loss(Loss.HUBER), keyed(table)))).contains(Warning.Code.SHAPE);
@@ -172,7 +196,8 @@ class NonsenseTest {
   @Test
   void observersGetTheWarningsToo() {
     List<Result> states = new ArrayList<>();
-    FitObserver observer = new FitObserver() {
+    FitObserver observer =
+        new FitObserver() {
           @Override
           public void onState(Result state) {
             states.add(state);
@@ -186,7 +211,9 @@ class NonsenseTest {
   @Test
   void aColumnThatTakesAParametersPlaceGivesNoUsableFit() {
     Table line = Table.curve(1, 30, i -> i, x -> 0.05 * x + 2, 0.1);
-    Result result = new Table(line.x, Table.column(30, i -> i * 97 % 256), line.y).fit(Fitter.of(LINE, "x", "b"));
+    Result result =
+        new Table(line.x, Table.column(30, i -> i * 97 % 256), line.y)
+            .fit(Fitter.of(LINE, "x", "b"));
     assertThat(result.usable()).isFalse();
     assertThat(result.reason()).contains("--params a,b");
 
@@ -196,8 +223,15 @@ class NonsenseTest {
 
   @Test
   void aTargetCannotBeItsOwnInput() {
-    assertThatThrownBy(() -> Fitter.of("log(y) ~ x + y").build()).hasMessageContaining("y is also an input");
-    assertThat(Fitter.of("x^2 + y^2 = a*x + b*y + c", "x", "y").build().settings().model().parameters()).hasSize(3);
+    assertThatThrownBy(() -> Fitter.of("log(y) ~ x + y").build())
+        .hasMessageContaining("y is also an input");
+    assertThat(
+            Fitter.of("x^2 + y^2 = a*x + b*y + c", "x", "y")
+                .build()
+                .settings()
+                .model()
+                .parameters())
+        .hasSize(3);
   }
 
   @Test
@@ -212,10 +246,24 @@ class NonsenseTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"y = a*x + b|2|mse|auto", "y = a*x + b|2|huber|auto", "y = a*x + b|2|mse|adam", "y = a*x^2 + b*x + c|3|mse|auto", "y = a*exp(-k*x) + c|3|mse|auto"})
-  void asManyRowsAsParametersCalibrateOnceTheSourceHasEnded(String formula, int rows, String loss, String optimizer) {
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "y = a*x + b|2|mse|auto",
+        "y = a*x + b|2|huber|auto",
+        "y = a*x + b|2|mse|adam",
+        "y = a*x^2 + b*x + c|3|mse|auto",
+        "y = a*exp(-k*x) + c|3|mse|auto"
+      })
+  void asManyRowsAsParametersCalibrateOnceTheSourceHasEnded(
+      String formula, int rows, String loss, String optimizer) {
     Table table = Table.curve(1, rows, i -> i, x -> 5 * Math.exp(-0.7 * x) + 1, 0);
-    Engine engine = Fitter.of(formula, "x").loss(Loss.parse(loss)).optimizer(optimizer).build().engine(Set.of(Event.Type.RESULT));
+    Engine engine =
+        Fitter.of(formula, "x")
+            .loss(Loss.parse(loss))
+            .optimizer(optimizer)
+            .build()
+            .engine(Set.of(Event.Type.RESULT));
     Table.feed(engine, table.batch());
     assertThat(engine.results(null).get(0).status()).isEqualTo(Status.WARMING_UP);
 
@@ -228,7 +276,8 @@ class NonsenseTest {
 
   @Test
   void aKeyThatExpiresWithTwoRowsIsStillWarmingUp() {
-    Engine engine = line().expireAfter(Duration.ofSeconds(1)).build().engine(Set.of(Event.Type.RESULT));
+    Engine engine =
+        line().expireAfter(Duration.ofSeconds(1)).build().engine(Set.of(Event.Type.RESULT));
     Batch batch = keyed(Table.line(1, 2));
     batch.setArrival(1_000);
     Table.feed(engine, batch);
@@ -238,12 +287,15 @@ class NonsenseTest {
 
   @Test
   void aMinimumAtTheEdgeOfTheDomainNamesBoundsThatFindIt() {
-    Table table = Table.curve(1, 60, i -> 0.45 + 0.03 * i, h -> 3 * Math.pow(Math.max(0, h - 0.55), 1.6), 0.05);
+    Table table =
+        Table.curve(
+            1, 60, i -> 0.45 + 0.03 * i, h -> 3 * Math.pow(Math.max(0, h - 0.55), 1.6), 0.05);
     String formula = "q = c*(h - h0)^b";
     Result free = table.fit(Fitter.of(formula, "h"));
     assertThat(free.reason() + free.warnings()).contains("--bounds h0=..0.45");
 
-    Result bounded = table.fit(Fitter.of(formula, "h").bounds("h0", Double.NEGATIVE_INFINITY, 0.45));
+    Result bounded =
+        table.fit(Fitter.of(formula, "h").bounds("h0", Double.NEGATIVE_INFINITY, 0.45));
     assertThat(bounded.status()).isEqualTo(Status.CONVERGED);
     assertThat(bounded.loss()).isLessThanOrEqualTo(free.loss());
   }
@@ -253,12 +305,14 @@ class NonsenseTest {
   void ofEqualSinesThePlainestIsReported(double phase) {
     Table table = Table.curve(1, 120, i -> i / 10.0, x -> 2 * Math.sin(1.3 * x + phase) + 1, 0.02);
     FitterBuilder sine = Fitter.of("y = a*sin(w*x + p) + c", "x");
-    Result streamed = Table.only(Result.class, table.events(sine, Event.Type.STEP, Event.Type.RESULT)).get(0);
+    Result streamed =
+        Table.only(Result.class, table.events(sine, Event.Type.STEP, Event.Type.RESULT)).get(0);
     for (Result result : List.of(streamed, table.fit(sine))) {
       assertThat(result.parameters().get("a")).isCloseTo(2, within(0.02));
       assertThat(result.parameters().get("w")).isCloseTo(1.3, within(0.02));
       assertThat(result.parameters().get("p")).isCloseTo(phase, within(0.02));
     }
-    assertThat(table.fit(Fitter.of("y = a*sin(1.3*x + p) + c", "x")).parameters().get("a")).isPositive();
+    assertThat(table.fit(Fitter.of("y = a*sin(1.3*x + p) + c", "x")).parameters().get("a"))
+        .isPositive();
   }
 }
