@@ -131,7 +131,9 @@ final class CusumDetector {
     sinceAdopted = 0;
     if (count < ROWS_BEFORE_ANOMALIES) return;
     deviation = Math.max(Math.sqrt(variance), rounding);
-    correlation = variance > 0 ? Math.max(0, Math.min(MOST_CORRELATION, lagProduct / variance)) : 0;
+    // Errors that are only rounding may follow one another, and that says nothing of the sensor.
+    double share = lagProduct / (deviation * deviation);
+    correlation = variance > 0 ? Math.max(0, Math.min(MOST_CORRELATION, share)) : 0;
     if (count <= 2 * ROWS_REMEMBERED) threshold = ANOMALY.quantile((double) count);
   }
 

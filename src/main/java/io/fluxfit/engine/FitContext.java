@@ -34,7 +34,7 @@ final class FitContext {
   final Assessor assessor;
   final SampleBudget samples;
   final HeapBudget budget;
-  final ResidualBins.@Nullable Terms terms;
+  final ResidualBins.@Nullable TermEvaluator terms;
   private final IntSupplier rowLimit;
   private final IntSupplier keyRowLimit;
 
@@ -60,7 +60,7 @@ final class FitContext {
     stage = new Stage(workspace.linearizer, tally, settings.needsTime());
     assessor = new Assessor(settings, problem);
     samples = new SampleBudget(problem);
-    terms = settings.get(Setting.MINIBATCH) > 0 ? null : ResidualBins.Terms.of(problem);
+    terms = settings.get(Setting.MINIBATCH) > 0 ? null : ResidualBins.TermEvaluator.of(problem);
     budget = new HeapBudget(heap, problem);
     rowLimit = withinBudget(maxRows(false));
     keyRowLimit = withinBudget(maxRows(true));

@@ -125,7 +125,8 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
   public void cancel() {
     stop();
     source.cancel();
-    if (workload.longEnd()) engine.cancel();
+    // From within onNext no pass is under way, and the observers' last state needs a short one.
+    if (workload.longEnd() && !isOwner()) engine.cancel();
   }
 
   private void stop() {

@@ -44,6 +44,7 @@ public final class Assessor {
   private final Problem problem;
   private final ColumnOrder order;
   private final Map<String, Integer> places = new HashMap<>();
+  private final RowIntervals rowIntervals = new RowIntervals();
   private @Nullable Predictor predictor;
 
   public Assessor(Settings settings, Problem problem) {
@@ -78,7 +79,7 @@ public final class Assessor {
         stale ? Status.STALE : learner.status());
   }
 
-  /** A weight of NaN stands for the usual one. */
+  /** A weight of NaN stands for the usual one, and row 0 for a question. */
   public Prediction prediction(
       Learner learner, @Nullable String key, double[] variables, double weight, long row) {
     Predictor.Evaluation point =
@@ -86,7 +87,10 @@ public final class Assessor {
             .at(
                 variables,
                 learner.status() == Status.WARMING_UP ? problem.unknown() : learner.parameters);
-    Calibration.Estimate estimate = FitStatistics.estimate(learner, point, weight);
+    Calibration.Estimate estimate =
+        row > 0
+            ? rowIntervals.estimate(learner, point, weight)
+            : FitStatistics.estimate(learner, point, weight);
     return new Prediction(
         fit,
         key,

@@ -17,25 +17,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResidualBins {
   /** What all keys of an engine share. */
-  public static final class Terms {
+  public static final class TermEvaluator {
     private final Problem problem;
     private final Evaluator evaluator;
     private final Rows picked;
 
-    private Terms(Problem problem) {
+    private TermEvaluator(Problem problem) {
       this.problem = problem;
       evaluator = problem.model.linearEvaluator(IntStream.range(0, problem.parameters).toArray());
       picked = new Rows(problem.variables, 1);
     }
 
     /** Null for a fit that keeps its rows, or is too wide for bins to be small. */
-    public static @Nullable Terms of(Problem problem) {
+    public static @Nullable TermEvaluator of(Problem problem) {
       boolean suits =
           !problem.curved
               && !problem.forgetting.windowed()
               && problem.inputs.length <= MOST_INPUTS
               && problem.parameters <= MOST_PARAMETERS;
-      return suits ? new Terms(problem) : null;
+      return suits ? new TermEvaluator(problem) : null;
     }
   }
 
@@ -55,7 +55,7 @@ public final class ResidualBins {
   private static final int TARGET = 2;
   private static final int FIRST_TERM = 3;
 
-  private final Terms terms;
+  private final TermEvaluator terms;
   private final int width;
 
   /** For each input, its lowest value and then its bins in rising order. Unused ones weigh 0. */
@@ -66,7 +66,7 @@ public final class ResidualBins {
   private long stride = 1;
   private long wait;
 
-  public ResidualBins(Terms terms) {
+  public ResidualBins(TermEvaluator terms) {
     this.terms = terms;
     width = FIRST_TERM + terms.problem.parameters;
     bins = new double[terms.problem.inputs.length * (1 + BINS * width)];

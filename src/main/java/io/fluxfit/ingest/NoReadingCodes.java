@@ -16,7 +16,7 @@ public final class NoReadingCodes {
 
   private static final double LARGEST_OVERFLOW = 3.41e38;
 
-  /** A positive code must be so many times the readings' range away, as 999 is often a reading. */
+  /** A positive code must be so many times the readings' range away. */
   private static final int POSITIVE_RANGES = 10;
 
   private NoReadingCodes() {}
@@ -26,7 +26,9 @@ public final class NoReadingCodes {
     for (String whole = "999"; whole.length() < 10; whole += "9") {
       for (String fraction : new String[] {"", ".9", ".99", ".999", ".9999"}) {
         double code = Double.parseDouble(whole + fraction);
-        codes.add(code).add(-code);
+        codes.add(-code);
+        // Too many displays and counters end at 999.
+        if (code != 999) codes.add(code);
       }
     }
     // The ends of loggers' two-byte numbers, and of whole numbers of 16 and 32 bits.

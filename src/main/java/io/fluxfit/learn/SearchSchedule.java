@@ -101,7 +101,8 @@ public final class SearchSchedule {
    */
   boolean isNoise(Memory memory) {
     if (!memory.isAnchored()
-        || memory.count() < FEW_ROWS_PER_PARAMETER * workspace.problem.parameters) return false;
+        || memory.count() < (long) FEW_ROWS_PER_PARAMETER * workspace.problem.parameters)
+      return false;
     QuadraticModel quadratic = workspace.quadratic(memory);
     Summary summary = memory.summary();
     return quadratic.isFinite()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Skip;
@@ -122,7 +123,7 @@ class LinearFitTest {
   @Test
   void saysWhenThereIsNoAnswerYet() {
     assertThat(Table.line(1, 0).fit(line()).parameters().get("a")).isNaN();
-    Result early = Table.line(1, 2).fit(line());
+    Result early = Table.line(1, 1).fit(line());
     assertThat(early.status()).isEqualTo(Status.WARMING_UP);
     assertThat(early.usable()).isFalse();
     Result constant = Table.curve(1, 20, i -> 5.1, x -> 11, 1).fit(line());
@@ -187,7 +188,7 @@ class LinearFitTest {
       noise = 0.9 * noise + random.nextGaussian();
       wandering.y[i] = wandering.x[i] + noise;
     }
-    assertThat(wandering.fit(line()).warnings())
+    assertThat(wandering.fit(line().errors(Errors.CLASSICAL)).warnings())
         .singleElement()
         .asString()
         .contains("autocorrelation 0.");
