@@ -45,7 +45,7 @@ public final class Printable {
   /** A message keeps its lines. A very long one loses its middle, since the remedy comes last. */
   public static String message(String text) {
     StringJoiner lines = new StringJoiner("\n");
-    for (String line : text.split("\r?\n")) {
+    for (String line : text.stripTrailing().split("\r?\n", -1)) {
       int cut = line.length() - LONGEST_LINE / 2;
       boolean whole = line.length() <= LONGEST_LINE;
       lines.add(
