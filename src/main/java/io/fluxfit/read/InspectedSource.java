@@ -111,6 +111,7 @@ final class InspectedSource implements AutoCloseable {
   }
 
   private void hint() {
+    if (dialect.note() != null) notes.accept(dialect.note());
     FitHints.pooledSeries(request, names.list(), types, this::sampleEnd).forEach(notes);
     FitHints.datesInExponents(request, types.timestampColumns()).forEach(notes);
     if (source.isOpenEnded() && dialect.otherLinesBefore() > 0)
@@ -265,7 +266,7 @@ final class InspectedSource implements AutoCloseable {
       if (source.isOpenEnded() || types.rows() == 0) return found;
       throw new InputException(
           "elapsed and spans of time need each row's time, and no column holds timestamps; name"
-              + " one with `time`, such as a column of seconds");
+              + " one with `time`, such as a column of seconds, or of serial days with `time-format excel`");
     }
     String clock = types.clockFor(found.get(0));
     return clock == null ? found : List.of(found.get(0), clock);

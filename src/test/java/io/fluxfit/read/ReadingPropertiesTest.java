@@ -117,7 +117,7 @@ class ReadingPropertiesTest {
     String[] header = pick(random, "k x y n", "n k y x", "x n y k").split(" ", -1);
     StringBuilder text = new StringBuilder(String.join(separator, header)).append('\n');
     String ordinary = separator.equals(";") ? "2,5" : "2.5";
-    text.append((ordinary + separator).repeat(3)).append(ordinary).append('\n');
+    text.append(((ordinary + separator).repeat(3) + ordinary + '\n').repeat(3));
     while (text.length() < 6000) {
       for (int field = 0; field < header.length; field++) {
         String odd =

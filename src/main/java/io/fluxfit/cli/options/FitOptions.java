@@ -34,7 +34,7 @@ public final class FitOptions {
       arity = "0..1",
       paramLabel = "SOURCE",
       description =
-          "A file of CSV, JSON or line protocol; - or nothing for standard input; http;"
+          "A file of CSV, JSON, line protocol or labelled lines, or a workbook; - or nothing for standard input; http;"
               + " mqtt[s]:// or ws[s]://host:port/topic; or kafka://host:port/topic.")
   private String source = STANDARD_INPUT;
 

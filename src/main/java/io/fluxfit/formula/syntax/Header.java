@@ -88,7 +88,7 @@ public final class Header {
         column.startsWith(name)
             || (name.startsWith(column) && column.length() > 2)
             || (share <= 0.5 && name.regionMatches(0, column, 0, 1))
-            || column.endsWith("." + name)
+            || column.contains("." + name)
             || Arrays.equals(name.chars().sorted().toArray(), column.chars().sorted().toArray());
     return near ? Math.min(share, 0.3 + share / 100) : share;
   }

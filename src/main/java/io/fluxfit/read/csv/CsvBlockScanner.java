@@ -24,6 +24,7 @@ public final class CsvBlockScanner extends CellBlock {
   private final int[] slotOf;
   private final byte separator;
   private final boolean numbered;
+  private final boolean endsUnread;
   private int numericFields;
 
   /** {@code markOf} has each slot's decimal mark, or 0 for a slot that holds no numbers. */
@@ -34,6 +35,7 @@ public final class CsvBlockScanner extends CellBlock {
         markOf.length);
     this.slotOf = slotOf;
     separator = table.separator();
+    endsUnread = slotOf[width - 1] < 0;
     numbered = table.shape().isNumbered();
 
     marks = new byte[numbers.length];
@@ -115,6 +117,9 @@ public final class CsvBlockScanner extends CellBlock {
   private int readText(byte[] text, int cell, int to) {
     int start = starts[cell];
     if ((cell == 0 || stops[cell - 1] == '\n') && !startsRow(text, start, to)) return UNUSUAL;
+    if (endsUnread
+        && stops[cell] == '\n'
+        && SummaryLabels.mayStart(text, start, to, separator, false)) return UNUSUAL;
     boolean quoted = text[start] == '"';
     if (quoted) start++;
     byte stop = quoted ? (byte) '"' : separator;

@@ -34,6 +34,12 @@ record CsvDialect(
   }
 
   @Override
+  public @Nullable String note() {
+    if (!shape.hasRowNames()) return null;
+    return "the header is one name short, so each row's first field is taken for its name; if it is a column, name all with `columns`";
+  }
+
+  @Override
   public RowSplitter splitter(ColumnSlots names, int longestRow) {
     return new CsvSplitter(this, names, longestRow);
   }

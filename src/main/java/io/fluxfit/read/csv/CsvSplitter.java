@@ -162,22 +162,18 @@ final class CsvSplitter extends RowSplitter {
       if (slotOf[field] >= 0) cells.set(slotOf[field], 0, 0);
     }
     if (!fits && Utf8.isRemark(bytes, start, end)) return LineRole.NOTHING;
-    Stretch found = null;
-    TableLine odd;
+    TableLine text = null;
     if ((!fits || !Utf8.isDigit(bytes[start])) && !(fits && hasDigit())) {
       if (table.preamble().contains(Utf8.of(bytes, start, end).strip())) return LineRole.NOTHING;
-      odd = scanner().at(position, 0);
-      if (odd != null && isOwnHeader(odd)) return requireSame(odd);
-      boolean mayBeTitle = afterBlank || line.filled > 1;
-      if (odd != null && !odd.hasValue() && mayBeTitle && position >= judgedTo)
-        found = new TableEnd(table, scanner()).anotherTable(odd, afterBlank, this::endsAnother);
-    } else if (slotOf[0] < 0
-        && position >= judgedTo
-        && SummaryLabels.mayStart(
-            bytes, start, end, table.separator(), table.shape().isNumbered())) {
-      odd = scanner().at(position, 0);
-      if (odd != null && odd.hasValue() && slotOf[odd.labelField()] < 0)
-        found = new TableEnd(table, scanner()).statistics(odd);
+      text = scanner().at(position, 0);
+      if (text != null && isOwnHeader(text)) return requireSame(text);
+    }
+    Stretch found = null;
+    if (position >= judgedTo) {
+      found =
+          text != null && !text.hasValue()
+              ? judgeText(text, afterBlank)
+              : judgeRow(start, end, afterBlank);
     }
     if (found != null && found.finding() == Finding.OPEN) {
       if (isTooLong(limit)) throw TableEnd.refusal();
@@ -186,6 +182,36 @@ final class CsvSplitter extends RowSplitter {
     if (found != null) take(found);
     rejectIfNoReading(fits);
     return LineRole.ROW;
+  }
+
+  private @Nullable Stretch judgeText(TableLine text, boolean afterBlank) {
+    boolean mayStartSection =
+        afterBlank || text.filled() > 1 || SummaryLabels.isHeading(text.label());
+    return mayStartSection ? tableEnd().anotherTable(text, afterBlank, this::endsAnother) : null;
+  }
+
+  private @Nullable Stretch judgeRow(int start, int end, boolean afterBlank) {
+    byte separator = table.separator();
+    boolean anyWord = table.shape().isNumbered() || afterBlank;
+    boolean left = slotOf[0] < 0 && SummaryLabels.mayStart(bytes, start, end, separator, anyWord);
+    boolean right =
+        isUnread(line.filled - 1)
+            && SummaryLabels.mayStart(bytes, line.lastStart, end, separator, false);
+    TableLine row = left || right ? scanner().at(position, 0) : null;
+    if (row == null || !row.hasValue()) return null;
+    Stretch found =
+        left && isUnread(row.labelField()) ? tableEnd().statistics(row, afterBlank) : null;
+    return right && (found == null || found.finding() == Finding.ROWS)
+        ? tableEnd().labelledAtRight(row)
+        : found;
+  }
+
+  private boolean isUnread(int field) {
+    return field >= slotOf.length || slotOf[field] < 0;
+  }
+
+  private TableEnd tableEnd() {
+    return new TableEnd(table, scanner(), this::isUnread);
   }
 
   private void take(Stretch found) {
@@ -233,7 +259,7 @@ final class CsvSplitter extends RowSplitter {
     for (int slot : slotOf) {
       if (slot < 0 || cells.isEmpty(slot)) continue;
       byte first = cells.bytes(slot)[cells.start(slot)];
-      if (Utf8.isDigit(first) || first == '-') return true;
+      if (Utf8.isDigit(first) || first == '-' || first == '+') return true;
     }
     return false;
   }

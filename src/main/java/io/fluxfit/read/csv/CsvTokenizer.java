@@ -28,6 +28,9 @@ final class CsvTokenizer {
 
   int filled;
 
+  /** Where the last field that is not empty starts. */
+  int lastStart;
+
   /** The line ends inside quotes. */
   int innerLines;
 
@@ -142,7 +145,10 @@ final class CsvTokenizer {
     from = Utf8.skipBlank(bytes, from, to);
     while (to > from && Utf8.isBlank(bytes[to - 1])) to--;
     int field = count++;
-    if (to > from) filled = count;
+    if (to > from) {
+      filled = count;
+      lastStart = from;
+    }
     int slot = field < slotOf.length ? slotOf[field] : -1;
     if (slotOf.length == 0 && field <= InputLimits.MAX_COLUMNS) {
       slot = field;

@@ -79,13 +79,14 @@ final class HeaderDiagnosis {
                 (TableLine line) -> line.fields().stream().filter(head::isRead).count())
             .thenComparingLong(
                 line -> line.fields().stream().filter(f -> !f.isEmpty()).distinct().count())
+            .thenComparing(line -> !line.hasValue())
             .thenComparingInt(line -> -line.number());
     if (rows == 0) return lines.stream().max(likeness).orElseThrow();
     TableLine row = lines.get(firstRow);
     // A header may have numbers among its names, such as wavelengths.
     if (rows > 1 && row.isText(0) && lines.get(firstRow + 1).kind(0) == TableLine.VALUE) return row;
     return lines.subList(Math.max(0, firstRow - MOST_HEADER_LINES), firstRow).stream()
-        .filter(line -> !line.hasValue() && 2 * line.filled() > row.filled())
+        .filter(line -> (!line.hasValue() || line.isText(0)) && 2 * line.filled() > row.filled())
         .max(
             Comparator.comparing((TableLine line) -> row.fits(line.fields()))
                 .thenComparing(likeness))
@@ -97,7 +98,7 @@ final class HeaderDiagnosis {
     for (TableLine row : lines.subList(firstRow, firstRow + rows)) {
       for (int field = 0; field < Math.min(row.count(), header.count()); field++) {
         String cell = row.fields().get(field);
-        if (row.equals(header) || !head.request.anchors().contains(cell)) continue;
+        if (row.equals(header) || !isSeries(cell)) continue;
         String column = Printable.excerpt(header.fields().get(field));
         return new InputException(
             ("%1$s is no column, but a value in the column %2$s of a long table; fit its rows with"
@@ -106,5 +107,12 @@ final class HeaderDiagnosis {
       }
     }
     return null;
+  }
+
+  /** A short name on the formula's right may be a parameter, and in a cell by chance. */
+  private boolean isSeries(String cell) {
+    return head.request.anchors().contains(cell)
+        || (head.request.formula().names().contains(cell)
+            && (cell.length() > 2 || head.request.formula().hasTerms()));
   }
 }

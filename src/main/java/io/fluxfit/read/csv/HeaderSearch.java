@@ -1,5 +1,6 @@
 package io.fluxfit.read.csv;
 
+import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.Sniffer;
@@ -144,7 +145,7 @@ final class HeaderSearch implements Sniffer {
   private @Nullable Dialect tableFrom(TableLine row, HeaderCandidate header, LineScanner lines) {
     List<String> names = header.names;
     TableStart start = head.start(lines, names);
-    TableLine later = start.laterHeader(row, header.hasValues, this::binds);
+    TableLine later = start.laterHeader(row, header.hasValues, this::asHeader);
     if (later != null) {
       candidate = null;
       searchFrom = later.start();
@@ -174,12 +175,23 @@ final class HeaderSearch implements Sniffer {
     LineScanner lines = head.scanner(header.separator, names.size());
     TableLine first = lines.at(row.start(), row.number());
     if (first == null || !first.hasValue() || header.hasValues) return null;
-    boolean named = head.start(lines, header.names).hasRowNames(first, bytes[header.start] == '"');
+    boolean named =
+        head.start(lines, header.names)
+            .hasRowNames(first, bytes[header.start] == '"', header.separator == ',');
     return named ? table(header, names, first, names.size()) : null;
   }
 
-  private boolean binds(List<String> names) {
-    return names.stream().anyMatch(name -> wanted.contains(lower(name))) && request.isMetBy(names);
+  /** The scanner under whose separator the line is a header of the formula's columns, or null. */
+  private @Nullable LineScanner asHeader(TableLine line) {
+    for (byte separator : CsvTokenizer.SEPARATORS) {
+      LineScanner lines = head.scanner(separator, InputLimits.MAX_COLUMNS);
+      TableLine cut = lines.at(line.start(), line.number());
+      if (cut == null || cut.hasValue()) continue;
+      List<String> names = cut.fields();
+      if (names.stream().anyMatch(name -> wanted.contains(lower(name))) && request.isMetBy(names))
+        return lines;
+    }
+    return null;
   }
 
   /** In a long table the formula's names are cells, and no reading stands under them. */
@@ -272,8 +284,10 @@ final class HeaderSearch implements Sniffer {
 
   private Dialect table(
       HeaderCandidate header, List<String> names, @Nullable TableLine first, int fewest) {
-    TableLine own = head.scanner(header.separator, names.size()).at(header.start, header.number);
-    TableShape shape = new TableShape(first, fewest, own != null && own.spaced());
+    LineScanner lines = head.scanner(header.separator, names.size());
+    TableLine own = lines.at(header.start, header.number);
+    TableShape shape = head.start(lines, names).shape(first, fewest, own != null && own.spaced());
+    if (names.size() > header.names.size()) shape = shape.withRowNames();
     int headerLines = 1 + header.unitRows;
     return head.table(header.separator, names, shape, header.dataAt, header.dataLine, headerLines);
   }

@@ -57,6 +57,7 @@ final class RowSearch implements Sniffer {
     TableStart start = head.start(head.scanner(separator, names.size()), names);
     TableLine first = start.withoutHeader(lines, mustDecide);
     if (first == null) return null;
+    refuseOtherWidth(first, lines);
     // A torn first row is to be counted; a title that merely has a number in it is not.
     TableLine top = first;
     for (int i = lines.indexOf(first) - 1; i >= 0 && !top.afterBlank(); i--) {
@@ -64,8 +65,26 @@ final class RowSearch implements Sniffer {
       if (!above.hasValue() || above.fits(names) || Utf8.isLetter(head.bytes[above.start()])) break;
       top = above;
     }
-    TableShape shape = new TableShape(first, CsvDialect.named(names), first.spaced());
+    TableShape shape = start.shape(first, CsvDialect.named(names), first.spaced());
     return head.table(separator, names, shape, top.start(), top.number(), 0);
+  }
+
+  /** Settings may have as many fields as there are names, while the rows under them do not. */
+  private void refuseOtherWidth(TableLine first, List<TableLine> all) {
+    List<TableLine> others =
+        all.stream()
+            .filter(
+                line ->
+                    line.start() > first.start()
+                        && line.labelKind() == TableLine.VALUE
+                        && !line.fits(names))
+            .toList();
+    if (first.isText(first.labelField()) && others.size() > Math.max(SURE_ROWS, fitting)) {
+      TableLine row = others.get(others.size() / 2);
+      throw new InputException(
+          "`columns` names %d columns, but most rows have %d fields, as on line %d"
+              .formatted(names.size(), row.count(), row.number() + 1));
+    }
   }
 
   @Override
@@ -79,7 +98,12 @@ final class RowSearch implements Sniffer {
     if (table != null) return table;
     if (numberRows == 0)
       return head.table(
-          separator, names, new TableShape(null, names.size(), false), head.from, 0, 0);
+          separator,
+          names,
+          new TableShape(null, names.size(), false, false, false),
+          head.from,
+          0,
+          0);
     throw new InputException(
         "`columns` names " + names.size() + " columns, but no row has that many fields");
   }

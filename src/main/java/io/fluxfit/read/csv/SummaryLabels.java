@@ -54,7 +54,7 @@ final class SummaryLabels {
     if (numbered) return true;
     int hash = 0;
     for (; at < to && Utf8.isLetter(bytes[at]); at++) hash = 31 * hash + (bytes[at] | 0x20);
-    return at < to && !Utf8.isDigit(bytes[at]) && FIRST_WORDS.get(bit(hash));
+    return (at == to || !Utf8.isDigit(bytes[at])) && FIRST_WORDS.get(bit(hash));
   }
 
   /** "Std. Dev. (n=12):" as stddev. */
@@ -73,6 +73,13 @@ final class SummaryLabels {
   static boolean isLikely(String label) {
     String first = label.toLowerCase(Locale.ROOT).replaceFirst("[ _][\\p{L} _]*$", "");
     return isCertain(label) || isCertain(first) || LIKELY.contains(plain(label));
+  }
+
+  /** Whether a line with only this word announces statistics. */
+  static boolean isHeading(String label) {
+    return isCertain(label)
+        || plain(label)
+            .matches("summary(statistics)?|statistics|stats|min(imum)?|max(imum)?|count");
   }
 
   static boolean isSample(String label) {

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class TableEnd {
   }
 
   private static final int MOST_LINES_AHEAD = 50;
+  private static final int MOST_STATISTICS = 12;
 
   /** What a device prints in place of readings, or between them. */
   private static final Pattern STATUS =
@@ -45,25 +47,28 @@ final class TableEnd {
 
   private final CsvDialect table;
   private final LineScanner lines;
+  private final IntPredicate isUnread;
 
-  TableEnd(CsvDialect table, LineScanner lines) {
+  TableEnd(CsvDialect table, LineScanner lines, IntPredicate isUnread) {
+    this.isUnread = isUnread;
     this.table = table;
     this.lines = lines;
   }
 
-  /** Judges a row whose label, in a column that is not read, may be that of a statistic. */
-  Stretch statistics(TableLine first) {
+  /**
+   * Judges a row whose label, in a column that is not read, may be that of a statistic.
+   *
+   * @param setOff whether a blank line or a title stands above it
+   */
+  Stretch statistics(TableLine first, boolean setOff) {
     TableLine model = table.shape().first();
     if (model == null || SummaryLabels.isLikely(model.label()))
       return Stretch.to(
           SummaryLabels.isTotal(first.label()) ? Finding.STATISTICS : Finding.ROWS, first);
-    boolean standsOut =
-        first.labelKind() == TableLine.WORD
-            && model.kind(first.labelField()) == TableLine.VALUE
-            && !SummaryLabels.isSample(first.label());
+    boolean coded = model.labelKind() != TableLine.WORD;
+    boolean standsOut = coded && standsOut(first, model, setOff);
     if (!standsOut && !SummaryLabels.isLikely(first.label()))
       return Stretch.to(Finding.ROWS, first);
-    boolean coded = model.labelKind() != TableLine.WORD;
     Set<String> labels = new HashSet<>();
     boolean certain = false;
     TableLine last = first;
@@ -75,7 +80,7 @@ final class TableEnd {
               || label.equalsIgnoreCase("std")
               || label.endsWith("%")
               || (coded && line.labelKind() == TableLine.WORD && !SummaryLabels.isSample(label))
-              || (standsOut && line.labelKind() == TableLine.LABEL);
+              || (standsOut && table.shape().isNumbered() && line.labelKind() == TableLine.LABEL);
       if (!belongs || !labels.add(label) || labels.size() > MOST_LINES_AHEAD) break;
       certain |= SummaryLabels.isCertain(label);
       last = line;
@@ -85,6 +90,59 @@ final class TableEnd {
     return certain || (ends && (coded || labels.size() > 1))
         ? Stretch.to(Finding.STATISTICS, last)
         : Stretch.to(Finding.ROWS, first);
+  }
+
+  /** Whether the label is of another kind than those of the table's rows. */
+  private boolean standsOut(TableLine line, TableLine model, boolean setOff) {
+    if (!line.isText(line.labelField()) || SummaryLabels.isSample(line.label())) return false;
+    boolean numbered =
+        table.shape().isNumbered() && model.kind(line.labelField()) == TableLine.VALUE;
+    if (line.labelKind() == TableLine.WORD) return numbered || setOff;
+    String setting = line.label() + (char) table.separator();
+    return numbered
+        && (setOff || table.preamble().stream().anyMatch(above -> above.startsWith(setting)));
+  }
+
+  /** Judges a row whose last field, which is not read, may name a statistic. */
+  Stretch labelledAtRight(TableLine first) {
+    TableLine model = table.shape().first();
+    int field = first.filled() - 1;
+    boolean usual =
+        model != null && field < model.count() && SummaryLabels.isLikely(model.fields().get(field));
+    Set<String> labels = new HashSet<>();
+    TableLine last = first;
+    TableLine line = first;
+    for (; !usual && line != null && line.hasValue(); line = lines.after(line)) {
+      String label = line.fields().get(line.filled() - 1);
+      if (!SummaryLabels.isLikely(label) || !labels.add(label) || labels.size() > MOST_LINES_AHEAD)
+        break;
+      last = line;
+    }
+    if (line == null && !lines.hasAll()) return Stretch.OPEN;
+    boolean ends = line == null || !line.hasValue();
+    return ends && labels.stream().anyMatch(SummaryLabels::isCertain)
+        ? Stretch.to(Finding.STATISTICS, last)
+        : Stretch.to(Finding.ROWS, first);
+  }
+
+  /** Judges the rows under a title, such as Summary, that has no header under it. */
+  private Stretch underTitle(TableLine title, TableLine row) {
+    Stretch rows = Stretch.to(Finding.ROWS, title);
+    if (!SummaryLabels.isHeading(title.label()) || title.filled() > 1) {
+      Stretch found =
+          row.isText(row.labelField()) && isUnread.test(row.labelField())
+              ? statistics(row, true)
+              : rows;
+      return found.finding() == Finding.ROWS ? rows : found;
+    }
+    TableLine last = row;
+    TableLine line = lines.after(row);
+    for (int seen = 1; line != null && line.hasValue() && !line.afterBlank(); seen++) {
+      if (seen == MOST_STATISTICS) return rows;
+      last = line;
+      line = lines.after(line);
+    }
+    return line == null && !lines.hasAll() ? Stretch.OPEN : Stretch.to(Finding.STATISTICS, last);
   }
 
   /**
@@ -100,18 +158,20 @@ final class TableEnd {
       texts.add(row);
     }
     if (row == null && !lines.hasAll()) return Stretch.OPEN;
-    Stretch chatter = Stretch.to(Finding.ROWS, texts.get(texts.size() - 1));
-    TableLine header = row == null || !row.hasValue() ? null : headerOf(row, texts);
-    if (row == null || header == null) return chatter;
+    TableLine title = texts.get(texts.size() - 1);
+    Stretch chatter = Stretch.to(Finding.ROWS, title);
+    if (row == null || !row.hasValue()) return chatter;
+    TableLine header = headerOf(row, texts);
+    if (header == null) return underTitle(title, row);
     boolean recorded = table.request().recorded();
     if (header.fields().stream().noneMatch(this::isOwnName)) {
       if (isOwnRow(row)) {
         // A device's message has words and commas too, and the same rows go on under it.
         boolean prose = header.spaced() && !table.shape().spaced();
-        if (prose || table.separator() == CsvTokenizer.SPACES) return chatter;
+        boolean spaces = table.separator() == CsvTokenizer.SPACES;
         boolean setOff = afterBlank || !header.equals(first);
-        if (!setOff && !recorded) return chatter;
-        if (!setOff) throw doubt();
+        if (spaces ? !(setOff && recorded) : prose || !(setOff || recorded)) return chatter;
+        if (spaces || !setOff) throw doubt();
       } else {
         TableLine second = lines.after(row);
         if (second == null && !lines.hasAll()) return Stretch.OPEN;

@@ -8,17 +8,21 @@ import org.jspecify.annotations.Nullable;
  * @param first the first row, or null if none fits the header
  * @param fewest how many fields a row must have, where rows leave out the header's last columns
  * @param spaced whether the header has spaces after its separators
+ * @param isNumbered whether its first rows all start with a number or a timestamp
+ * @param hasRowNames whether rows have a field before those of the header
  */
-record TableShape(@Nullable TableLine first, int fewest, boolean spaced) {
+record TableShape(
+    @Nullable TableLine first,
+    int fewest,
+    boolean spaced,
+    boolean isNumbered,
+    boolean hasRowNames) {
   /** How many fields the first row has, empty ones at its end included. */
   int firstRowWidth() {
     return first == null ? 0 : first.count();
   }
 
-  /** Whether its rows start with a number or a timestamp. */
-  boolean isNumbered() {
-    return first != null
-        && first.labelKind() == TableLine.VALUE
-        && !Character.isLetter(first.label().charAt(0));
+  TableShape withRowNames() {
+    return new TableShape(first, fewest, spaced, isNumbered, true);
   }
 }

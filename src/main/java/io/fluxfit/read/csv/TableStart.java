@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the first lines that could be rows of a table: which are settings, and how rows look. */
@@ -14,6 +14,7 @@ final class TableStart {
   private static final int MOST_SETTINGS = 100;
 
   private static final int SURE_ROWS = 3;
+  private static final int LONG_TABLE = 8;
   private static final int SAMPLED_ROWS = 200;
 
   private final LineScanner lines;
@@ -28,25 +29,44 @@ final class TableStart {
   }
 
   /**
-   * The true header, if the supposed one is a line of settings that has the formula's names: its
-   * rows each have a name of their own, or it has numbers itself, and a better one follows.
+   * The true header, if the supposed one is a line of settings that has the formula's names. Its
+   * rows then each have a name of their own, or it has numbers itself, or it has very few rows; and
+   * a better one follows.
+   *
+   * @param asHeader gives the scanner under which a line is a header, if there is one
    */
   @Nullable TableLine laterHeader(
-      TableLine first, boolean hasValues, Predicate<List<String>> binds) {
+      TableLine first, boolean hasValues, Function<TableLine, @Nullable LineScanner> asHeader) {
     Set<String> labels = new HashSet<>();
+    boolean named = true;
     TableLine line = first;
     for (int seen = 0; line != null && seen < MOST_SETTINGS; seen++, line = lines.after(line)) {
       if (line.hasValue()) {
-        if (!hasValues && !(line.isText(line.labelField()) && labels.add(line.label()))) break;
-      } else if (!line.fields().equals(names) && binds.test(line.fields())) {
-        TableLine row = lines.after(line);
-        while (row != null && !row.hasValue() && ++seen < MOST_SETTINGS) row = lines.after(row);
-        if (row == null) break;
-        boolean named = first.labelKind() == TableLine.WORD && row.labelKind() != TableLine.WORD;
-        return hasValues || named ? line : null;
+        named &= line.isText(line.labelField()) && labels.add(line.label());
+        if (!hasValues && !named && seen >= SURE_ROWS) break;
+        continue;
       }
+      LineScanner other = line.fields().equals(names) ? null : asHeader.apply(line);
+      if (other == null) continue;
+      List<TableLine> rows =
+          other.lines(line.next(), line.nextNumber(), LONG_TABLE + SURE_ROWS).stream()
+              .filter(TableLine::hasValue)
+              .toList();
+      if (rows.isEmpty()) break;
+      named &= first.labelKind() == TableLine.WORD && rows.get(0).labelKind() != TableLine.WORD;
+      TableLine header = other.at(line.start(), line.number());
+      boolean renamed =
+          seen <= SURE_ROWS && rows.size() >= LONG_TABLE && header != null && !isRepeatedBy(header);
+      return hasValues || named || renamed ? line : null;
     }
     return null;
+  }
+
+  /** Names may differ in letter case and in numbers, as those of Run 1 and RUN 2 do. */
+  private boolean isRepeatedBy(TableLine header) {
+    return String.join("", header.fields())
+        .replaceAll("\\d", "")
+        .equalsIgnoreCase(String.join("", names).replaceAll("\\d", ""));
   }
 
   /** The first row under a header, past any settings that stand in its columns. */
@@ -90,7 +110,12 @@ final class TableStart {
     List<List<TableLine>> blocks = blocks(all);
     if (blocks.isEmpty()) return null;
     List<TableLine> main = blocks.get(0);
-    for (List<TableLine> block : blocks) if (block.size() > main.size()) main = block;
+    int most = 0;
+    for (List<TableLine> block : blocks) {
+      if (weight(block) <= most) continue;
+      most = weight(block);
+      main = block;
+    }
     TableLine model = main.get(0);
     boolean named = model.isText(model.labelField()) && !isRead.test(model.labelField());
     boolean sure =
@@ -102,6 +127,14 @@ final class TableStart {
       if (block.equals(main) || !areSettings(block, main, all)) return block.get(0);
     }
     return model;
+  }
+
+  /** Lines that each have a word of their own may be settings, however many they are. */
+  private static int weight(List<TableLine> block) {
+    long words = block.stream().filter(line -> line.labelKind() == TableLine.WORD).count();
+    return 2 * words > block.size() && areNamed(block)
+        ? Math.min(block.size(), LONG_TABLE - 1)
+        : block.size();
   }
 
   private List<List<TableLine>> blocks(List<TableLine> all) {
@@ -137,7 +170,7 @@ final class TableStart {
   }
 
   private boolean areSettings(List<TableLine> block, List<TableLine> main, List<TableLine> all) {
-    if (block.size() > MOST_SETTINGS) return false;
+    if (weight(block) > MOST_SETTINGS) return false;
     TableLine model = main.get(0);
     TableLine first = block.get(0);
     boolean mislabelled =
@@ -146,7 +179,7 @@ final class TableStart {
     int top = all.indexOf(first);
     TableLine below = all.get(top + block.size());
     boolean setOff = below.afterBlank() || !below.hasValue();
-    if (mislabelled) return setOff || areNamed(block) && block.size() > 1;
+    if (mislabelled) return setOff || (areNamed(block) && block.size() > 1);
     if (SURE_ROWS * block.size() > main.size() || !setOff) return false;
     if (first.labelKind() == TableLine.WORD) {
       Set<String> labels = new HashSet<>(main.stream().map(TableLine::label).toList());
@@ -178,17 +211,45 @@ final class TableStart {
   }
 
   /**
-   * Whether each row has a name before the header's columns, as R writes it. Plain numbers there
-   * could as well be the first column of rows that have one too many at their end.
+   * Whether each row has a name before the header's columns, as R writes it. Numbers there could as
+   * well be the first column of rows that have one too many at their end, so they must be quoted,
+   * or count the rows where the first column is no count and no decimal comma can have split one.
    */
-  boolean hasRowNames(TableLine first, boolean quotedHeader) {
+  boolean hasRowNames(TableLine first, boolean quotedHeader, boolean commas) {
     if (first.filled() != names.size() + 1) return false;
-    List<TableLine> rows = new ArrayList<>(lines.lines(first.start(), first.number(), SURE_ROWS));
-    for (TableLine row : rows) {
-      boolean numbered = row.quoted() && quotedHeader && row.fields().get(0).matches("\\d+");
+    List<TableLine> rows = lines.lines(first.start(), first.number(), LONG_TABLE);
+    boolean mayCount =
+        !commas
+            && first.fields().get(0).matches("[01]")
+            && !names
+                .get(0)
+                .matches(
+                    "(?i)\\W*(i|n|nr|no|id|index|row|sample|step|point|count|t|time)?(\\W.*)?");
+    for (int i = 0; i < rows.size(); i++) {
+      TableLine row = rows.get(i);
+      String name = row.fields().get(0);
+      boolean numbered =
+          row.quoted()
+              ? quotedHeader && name.matches("\\d+")
+              : mayCount
+                  && name.equals(Integer.toString(i + first.fields().get(0).charAt(0) - '0'));
       boolean named = row.isText(0) && (isRead.test(0) || (quotedHeader && row.quoted()));
       if (row.count() != first.count() || !(numbered || named)) return false;
     }
     return areNamed(rows) && (rows.size() > 1 || lines.hasAll());
+  }
+
+  TableShape shape(@Nullable TableLine first, int fewest, boolean spaced) {
+    boolean numbered =
+        first != null
+            && first.labelKind() == TableLine.VALUE
+            && !Character.isLetter(first.label().charAt(0))
+            && lines.lines(first.start(), first.number(), SURE_ROWS).stream()
+                .noneMatch(
+                    row ->
+                        row.hasValue()
+                            && row.isText(first.labelField())
+                            && !SummaryLabels.isLikely(row.label()));
+    return new TableShape(first, fewest, spaced, numbered, false);
   }
 }

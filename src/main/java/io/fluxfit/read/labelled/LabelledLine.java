@@ -113,7 +113,7 @@ final class LabelledLine {
   private void addPair(String label, int from, int to) {
     from = Utf8.skipBlank(bytes, from, to);
     int end = from;
-    while (end < to && !isDelimiter(end, to)) end++;
+    while (end < to && !isDelimiter(end, to) && !startsRemark(from, end, to)) end++;
     while (end > from && (Utf8.isBlank(bytes[end - 1]) || ">-".indexOf(bytes[end - 1]) >= 0)) end--;
     boolean quoted = end - from > 1 && bytes[from] == '"' && bytes[end - 1] == '"';
     if (stamped && label.equalsIgnoreCase(TIME)) {
@@ -121,6 +121,13 @@ final class LabelledLine {
       stamped = false;
     }
     pairs.add(new Pair(label, quoted ? from + 1 : from, quoted ? end - 1 : end));
+  }
+
+  /** After a reading with its unit, or after a wide gap, comes something else. */
+  private boolean startsRemark(int from, int at, int to) {
+    if (bytes[at] != ' ' || at + 1 == to || (!Utf8.isDigit(bytes[from]) && bytes[from] != '-'))
+      return false;
+    return bytes[at + 1] == ' ' || (!Utf8.isDigit(bytes[at - 1]) && Utf8.isDigit(bytes[at + 1]));
   }
 
   /** A comma before a digit is a decimal one. */

@@ -33,6 +33,11 @@ public interface Dialect {
     return 0;
   }
 
+  /** What the user should know about how it is read, or null. */
+  default @Nullable String note() {
+    return null;
+  }
+
   /** The byte between the values of a table; 0 for other formats. */
   default byte separator() {
     return 0;

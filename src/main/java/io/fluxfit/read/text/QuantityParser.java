@@ -69,10 +69,13 @@ public final class QuantityParser {
 
   private static boolean isUnit(byte[] bytes, int from, int to) {
     if (from == to || to - from > LONGEST_UNIT) return false;
+    int spaces = 0;
     for (int at = from; at < to; at++) {
       byte c = bytes[at];
-      boolean starts = c < 0 || Utf8.isLetter(c) || c == '%' || c == '$';
-      if (!starts && (at == from || !(Utf8.isDigit(c) || "/^*.-".indexOf(c) >= 0))) return false;
+      boolean starts = c < 0 || Utf8.isLetter(c) || "%$*".indexOf(c) >= 0;
+      if (!starts && (at == from || !(Utf8.isDigit(c) || "/^.- ".indexOf(c) >= 0))) return false;
+      // One short word may qualify a unit, as in "V DC".
+      if (c == ' ' && (++spaces > 1 || to - at > 4 || at - from > 4)) return false;
     }
     return true;
   }
@@ -80,6 +83,6 @@ public final class QuantityParser {
   private void setUnit(byte[] bytes, int from, int to) {
     if (Arrays.equals(unitBytes, 0, unitBytes.length, bytes, from, to)) return;
     unitBytes = Arrays.copyOfRange(bytes, from, to);
-    unit = Unit.of(Utf8.of(bytes, from, to));
+    unit = Unit.of(Utf8.of(bytes, from, to).replace(" ", ""));
   }
 }

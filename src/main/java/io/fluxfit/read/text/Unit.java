@@ -19,7 +19,7 @@ public record Unit(String text, String base, int power, boolean known) {
               + " eV Vpp Vrms VDC VAC ADC AAC");
   private static final Set<String> TAKE_NONE =
       words(
-          "% %RH \u2030 \u00b0 \u00b0C \u00b0F \u2103 C K deg degC degF rad ppm ppb rpm psi min h in"
+          "% %RH \u2030 \u00b0 \u00b0C \u00b0F \u2103 C *C K deg degC degF rad ppm ppb rpm psi min h in"
               + " ft lb dB dBm pH mph lux mmHg $ \u20ac \u00a3 \u00a5");
 
   private static Set<String> words(String text) {

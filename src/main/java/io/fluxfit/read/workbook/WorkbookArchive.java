@@ -1,6 +1,7 @@
 package io.fluxfit.read.workbook;
 
 import io.fluxfit.format.InputException;
+import io.fluxfit.read.text.Utf8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,11 @@ final class WorkbookArchive {
   /** Unlike a sheet, the other parts stay in memory. */
   private static final long MOST_IN_MEMORY = 128 << 20;
 
+  private static final String CELL = "<c r=\"";
+
+  /** The last column is XFD, and a dollar sign may stand before or after it. */
+  private static final int LONGEST_COLUMN = 4;
+
   private WorkbookArchive() {}
 
   static ReadableWorkbook open(InputStream source) throws IOException {
@@ -37,7 +43,8 @@ final class WorkbookArchive {
         hasStyles |= name.endsWith("styles.xml") && !name.contains("rich");
         // The sizes that an archive declares need not be true.
         try (InputStream part = zip.getInputStream(entry)) {
-          for (int count; (count = part.read(block)) >= 0; ) {
+          for (int count; (count = part.readNBytes(block, 0, block.length)) > 0; ) {
+            if (hasFarCell(block, count)) throw tooLarge("has more columns than a sheet can");
             unpacked += count;
             if (!name.contains("worksheets/") && name.endsWith(".xml")) inMemory += count;
             if (unpacked > MOST_UNPACKED) throw tooLarge("unpacks to more than 1 GiB");
@@ -52,6 +59,18 @@ final class WorkbookArchive {
     }
     return new ReadableWorkbook(
         new ByteArrayInputStream(packed), new ReadingOptions(hasStyles, true));
+  }
+
+  /** The library makes room for every column before a cell, which damage can make billions. */
+  private static boolean hasFarCell(byte[] xml, int length) {
+    for (int at = 0; at + CELL.length() + LONGEST_COLUMN < length; at++) {
+      if (xml[at] != '<' || !Utf8.startsWith(xml, at, length, CELL)) continue;
+      int letters = 0;
+      while (letters <= LONGEST_COLUMN && !Utf8.isDigit(xml[at + CELL.length() + letters]))
+        letters++;
+      if (letters > LONGEST_COLUMN) return true;
+    }
+    return false;
   }
 
   static InputException tooLarge(String how) {

@@ -53,8 +53,18 @@ class TableShapeTest {
         "x,0.5,y,2/gain,1,bias,3/t,x,y,n/{I,X,Y,1}",
         "t,x,y/Probe,10,10/Scale,2,5/{I,X,Y}",
         "x,y,Start,Increment,/Volt,Volt,-6e-02,1e-04/{X,Y,}",
+        "x,y,/{X,Y,}6,14,Mean/1,2,SD",
+        "x,y/{X,Y}Average/6,14/StdDev,/1,2/",
+        "s,x,y/{SI,X,Y}/Summary/Number of samples,12,12/",
+        "s,x,y/{SI,X,Y}/Number of samples,12,12/",
+        "t,x,y/{I,X,Y}/[Settings]/CH1,5,10/CH2,5,10/",
+        "t,x,y/{+I,+X,Y}Mean,+1,+2/",
+        "Axes: x y/Rate 10 20//x;y/{X;Y}",
+        "channel,x,y/1,2,2//t,x,y/{I,X,Y}",
         "t,x,y,Comment/{I,X,Y}",
         "'x','y'/{'I',X,Y}",
+        "x\ty/{I\tX\tY}",
+        "     x  y/{I  X  Y}",
         "'x' 'y'/{'car I' X Y}",
       })
   void onlyTheReadingsAreLearned(String template) {
@@ -92,11 +102,12 @@ class TableShapeTest {
           """
       s,x,y/Blank,0,0/{I,X,Y}Control,0,0/        | 14
       s,x,y/{I,X,Y}spare,0,0/13,1,1/             | 14
+      x,y,mode/{X,Y,average}                     | 12
       s,x,y/{E,X,Y}N,0,0/                        | 13
       s,x,y/min,0,0/{mean,X,Y}max,0,0/           | 14
       x,y/{X,Y}ERR,ERR/open,short/1,1/           | 13
       x,y/{X,Y}/Sensor lost, trying again/1,1/   | 13
-      x y/{X Y}/sensor warming/1 1/              | 13
+      x y/{X Y}sensor warming/1 1/               | 13
       x,y/{X,Y}/a,b/7,7/8,8//x,y/1,1/            | 13
       x,y,ok/{X,Y,yes}1,1/                       | 12
       """)
@@ -126,6 +137,11 @@ class TableShapeTest {
   @Test
   void aFieldTooManyIsNotTakenForARowName() {
     assertThat(learned(RowsAsText.line().file(table("x,y/{I,Y,5}", FEW)))).isEmpty();
+    assertThat(learned(RowsAsText.line().file(table("n;x;y/{I;X;Y;5}", FEW)))).isEmpty();
+    assertThat(RowsAsText.line().notes(table("x;y/{I;X;Y}", FEW)))
+        .singleElement()
+        .asString()
+        .contains("one name short");
   }
 
   @Test
@@ -155,5 +171,18 @@ class TableShapeTest {
   void aFarColumnIsNotSuggested() {
     assertThatThrownBy(() -> RowsAsText.of("flow ~ x").file("x,pressure\n1,2\n"))
         .hasMessage("there is no column 'flow'; the columns are x, pressure");
+  }
+
+  @Test
+  void oneNumberDoesNotMakeNamedSamplesAFooter() {
+    assertThat(RowsAsText.line().file("s,x,y\n0,0,0\nlow,1,1\nhigh,2,2\n"))
+        .containsExactly("0 0", "1 1", "2 2");
+  }
+
+  @Test
+  void namesThatSuitOnlyTheSettingsAreRefused() {
+    ReadOptions.Builder options = ReadOptions.builder().columns(List.of("t", "x", "y", "note"));
+    assertThatThrownBy(() -> new RowsAsText("y ~ x", options).file(table("Rate,1,1,/{I,X,Y}", FEW)))
+        .hasMessageContaining("most rows have 3 fields");
   }
 }

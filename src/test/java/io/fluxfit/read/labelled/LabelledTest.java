@@ -29,6 +29,7 @@ class LabelledTest {
         "12:01:10.123 -> x=X, y=Y",
         "[2026-03-14T21:15:00Z] x: X V | y: Y A",
         "I (312) adc: x (V): X, y [A]: Y (raw 512)",
+        "x: X%  y: Y *C 77.00*F  Heat index: 3",
         "Data: x=X, y=Y"
       })
   void linesAreReadBetweenChatter(String line) {
