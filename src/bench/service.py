@@ -10,7 +10,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -47,9 +47,11 @@ class Server:
 
 
 @contextmanager
-def serve(state: bool, java_options: str = "") -> Iterator[Server]:
+def serve(
+    state: bool, java_options: str = "", fit: Sequence[str] = FIT, params: str = "a,b"
+) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
-        command = [*FIT, "http", "--params=a,b", "--serve=0"]
+        command = [*fit, "http", f"--params={params}", "--serve=0"]
         with subprocess.Popen(
             [*command, f"--state={folder}"] if state else command,
             stdout=subprocess.DEVNULL,
