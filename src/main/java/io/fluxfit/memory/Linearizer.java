@@ -39,9 +39,7 @@ public final class Linearizer {
 
   private double @Nullable [] columnWeights;
 
-  /** Room for a row of {@link ResidualMoments} and its difference from the one before. */
-  final double[] momentRow;
-
+  final ResidualMoments.RunBuffer runBuffer;
   private @Nullable Summary spare;
   private final @Nullable Summary[] spareBlocks = new Summary[2];
   private @Nullable Linearizer kernel;
@@ -71,7 +69,7 @@ public final class Linearizer {
     plainTarget = !problem.curved && jacobian.isZero(RIGHT);
     scratch = new CenteredQr.Scratch(problem.layout.width());
     columns = new double[problem.layout.width()][];
-    momentRow = new double[2 * (columns.length + 1)];
+    runBuffer = new ResidualMoments.RunBuffer(problem);
     int[] sources = new int[columns.length];
     boolean plain = plainTarget;
     for (int k = 0; k < sources.length; k++) {
@@ -199,7 +197,9 @@ public final class Linearizer {
 
   /** What turns its target into its score: under a squared loss, the root of its own weight. */
   double scoreScale(int row, double rowWeight) {
-    return columnWeights == null ? 1 : columnWeights[row] / (decays[row] * Math.sqrt(rowWeight));
+    if (problem.loss.isSquared()) return rowWeight == 1 ? 1 : Math.sqrt(rowWeight);
+    double working = reweighting.workingWeights()[row];
+    return working > 0 ? working / (decays[row] * Math.sqrt(rowWeight)) : 0;
   }
 
   /**

@@ -23,8 +23,23 @@ public final class ResidualMoments {
    */
   public record Reading(double correlation, double rows, double unevenness, double unevenFreedom) {}
 
+  /** One thread's room for a run of rows. */
+  static final class RunBuffer {
+    /** By column: the row before the run, and then the run. */
+    private final double[][] values;
+
+    private final double[] weights = new double[RUN];
+
+    /** Each row's leverage, times its weight. */
+    private final double[] leverages = new double[RUN];
+
+    RunBuffer(Problem problem) {
+      values = new double[problem.isWide() ? 0 : problem.layout.width() + 1][RUN + 1];
+    }
+  }
+
   private static final int RUN = 32;
-  private static final int ENOUGH_ROWS = 1024;
+  private static final int ENOUGH_ROWS = 512;
 
   /** Before so many rows, the spread of the inputs is too rough to tell a leverage by. */
   private static final int FEWEST_ROWS = 8;
@@ -110,54 +125,81 @@ public final class ResidualMoments {
   /** Adds those that it takes of the rows that were last linearised, faded to {@code now}. */
   void add(Linearizer linearizer, Rows rows, double now, long place, long stride) {
     for (int from = 0; from < rows.size; ) {
-      int to = (int) Math.min(rows.size, from + alike(place + from, stride));
+      int count = (int) Math.min(rows.size - from, alike(place + from, stride));
       if (takes(place + from, stride)) {
         advance(now);
-        for (int i = from; i < to; i++) {
-          boolean follows = stride == 1 || (place + i) % RUN != 0;
-          addRow(linearizer, i, rows.weight(i), (double) stride, follows && state[ROWS] > 0);
-        }
+        count = Math.min(count, RUN);
+        boolean follows = state[ROWS] > 0 && (stride == 1 || (place + from) % RUN != 0);
+        load(linearizer, rows, from, count, (double) stride);
+        addProducts(linearizer.runBuffer, count, follows);
       }
-      from = to;
+      from += count;
     }
   }
 
-  private void addRow(Linearizer linearizer, int i, double rowWeight, double times, boolean pair) {
-    double weight = times * linearizer.decay(i);
-    if (weight < Double.MIN_NORMAL) return;
-    double[] row = linearizer.momentRow;
-    // Scaled so that its residual is the row's score: under a squared loss, the weighted residual.
-    double scale = linearizer.scoreScale(i, rowWeight);
-    double distance = 1;
-    row[0] = scale;
-    for (int k = 1; k < columns; k++) {
-      double value = linearizer.columns[k - 1][i];
-      if (state[ROWS] == 0 && state[MEAN_WEIGHT] == 0) state[column(k) + ORIGIN] = value;
-      value -= state[column(k) + ORIGIN];
-      distance += value * value * state[column(k) + PRECISION];
-      row[k] = scale * value;
+  /** Fills the buffer with a run of rows that each stand for so many, and sums their weights. */
+  private void load(Linearizer linearizer, Rows rows, int from, int count, double times) {
+    RunBuffer run = linearizer.runBuffer;
+    double[] scales = run.values[0];
+    double[] leverages = run.leverages;
+    for (int i = 0; i < count; i++) {
+      // Scaled so that a row's residual is its score: under a squared loss, the weighted residual.
+      scales[i + 1] = linearizer.scoreScale(from + i, rows.weight(from + i));
+      leverages[i] = 1;
     }
-    double usual = state[MEAN_WEIGHT] * (columns - 1);
-    double leverage = usual > 0 ? Math.min(MOST_LEVERAGE, distance * rowWeight / usual) : 1;
-    double pairWeight = pair ? weight : 0;
-    int at = column(columns);
-    for (int j = 0; j < columns; j++) {
-      row[columns + j] = row[j] - state[column(j) + PREVIOUS];
-      state[column(j) + PREVIOUS] = row[j];
-      double plain = weight * row[j];
-      double step = pairWeight * row[columns + j];
-      for (int k = 0; k <= j; k++, at += FORMS) {
-        state[at + PLAIN] += plain * row[k];
-        state[at + DIFFERENCES] += step * row[columns + k];
-        state[at + WEIGHTED] += plain * row[k] * leverage;
+    for (int k = 1; k < columns; k++) {
+      double[] source = linearizer.columns[k - 1];
+      double[] values = run.values[k];
+      if (state[ROWS] == 0 && state[MEAN_WEIGHT] == 0) state[column(k) + ORIGIN] = source[from];
+      double origin = state[column(k) + ORIGIN];
+      double precision = state[column(k) + PRECISION];
+      for (int i = 0; i < count; i++) {
+        double value = source[from + i] - origin;
+        leverages[i] += value * value * precision;
+        values[i + 1] = scales[i + 1] * value;
       }
     }
-    state[ROWS] += weight;
-    state[PAIRS] += pairWeight;
-    state[LEVERAGE] += weight * leverage;
-    state[SQUARES] += weight * weight;
-    state[SQUARES_BY_LEVERAGE] += weight * weight * leverage;
-    state[SQUARES_BY_LEVERAGE_SQUARED] += weight * weight * leverage * leverage;
+    double unit = state[MEAN_WEIGHT] > 0 ? 1 / (state[MEAN_WEIGHT] * (columns - 1)) : 0;
+    for (int i = 0; i < count; i++) {
+      double weight = times * linearizer.decay(from + i);
+      double leverage = unit > 0 ? leverages[i] * rows.weight(from + i) * unit : 1;
+      double leveraged = weight * (leverage < MOST_LEVERAGE ? leverage : MOST_LEVERAGE);
+      run.weights[i] = weight;
+      leverages[i] = leveraged;
+      state[ROWS] += weight;
+      state[PAIRS] += weight;
+      state[LEVERAGE] += leveraged;
+      state[SQUARES] += weight * weight;
+      state[SQUARES_BY_LEVERAGE] += weight * leveraged;
+      state[SQUARES_BY_LEVERAGE_SQUARED] += leveraged * leveraged;
+    }
+  }
+
+  private void addProducts(RunBuffer run, int count, boolean follows) {
+    double[] weights = run.weights;
+    double[] leverages = run.leverages;
+    if (!follows) state[PAIRS] -= weights[0];
+    int at = column(columns);
+    for (int j = 0; j < columns; j++) {
+      double[] a = run.values[j];
+      a[0] = follows ? state[column(j) + PREVIOUS] : a[1];
+      state[column(j) + PREVIOUS] = a[count];
+      for (int k = 0; k <= j; k++, at += FORMS) {
+        double[] b = run.values[k];
+        double plain = 0;
+        double differences = 0;
+        double weighted = 0;
+        for (int i = 0; i < count; i++) {
+          double product = a[i + 1] * b[i + 1];
+          plain += weights[i] * product;
+          differences += weights[i] * (a[i + 1] - a[i]) * (b[i + 1] - b[i]);
+          weighted += leverages[i] * product;
+        }
+        state[at + PLAIN] += plain;
+        state[at + DIFFERENCES] += differences;
+        state[at + WEIGHTED] += weighted;
+      }
+    }
   }
 
   private void advance(double now) {

@@ -76,7 +76,6 @@ final class StreamBlocks {
   }
 
   private void foldRun(Linearizer linearizer, Summary total, Rows run, LinearizationPoint anchor) {
-    long place = open.count;
     if (moments != null && run.size >= LONG_RUN * (total.system.width() + 2)) {
       Summary alone = linearizer.spareSummary();
       alone.clock = total.clock;
@@ -88,7 +87,7 @@ final class StreamBlocks {
       open.advance(total.clock);
       linearizer.foldAgain(open, run.size);
     }
-    if (moments != null) moments.add(linearizer, run, total.clock, place, stride);
+    if (moments != null) moments.add(linearizer, run, total.clock, seen, stride);
     seen += run.size;
     room -= run.size;
   }
