@@ -2,6 +2,7 @@ package io.fluxfit.inference;
 
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.learn.Learner;
+import io.fluxfit.memory.Memory;
 import java.util.Map;
 import java.util.WeakHashMap;
 
@@ -18,16 +19,15 @@ final class RowIntervals {
   private final Map<Learner, RecentChoice> held = new WeakHashMap<>();
 
   Calibration.Estimate estimate(Learner learner, Predictor.Evaluation point, double weight) {
-    if (learner.memory() == null || learner.problem.loss.hasCorner())
+    Memory memory = learner.memory();
+    if (memory == null || learner.problem.loss.hasCorner())
       return point.estimate(Covariance.none(learner.problem.layout), weight);
-    long seen = learner.memory().seen();
     RecentChoice recent = held.get(learner);
-    boolean holds = recent != null && seen < recent.until;
-    FitStatistics statistics = new FitStatistics(learner, holds ? recent.choice : null);
-    if (!holds) {
-      long stride = Math.max(1, Long.highestOneBit((long) statistics.effectiveCount / PARTS));
-      held.put(learner, new RecentChoice(statistics.choice, (seen / stride + 1) * stride));
-    }
+    if (recent != null && memory.seen() < recent.until)
+      return new FitStatistics(learner, recent.choice).estimate(point, weight);
+    FitStatistics statistics = new FitStatistics(learner);
+    long stride = Math.max(1, Long.highestOneBit((long) statistics.effectiveCount / PARTS));
+    held.put(learner, new RecentChoice(statistics.choice, (memory.seen() / stride + 1) * stride));
     return statistics.estimate(point, weight);
   }
 }

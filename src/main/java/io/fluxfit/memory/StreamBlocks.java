@@ -13,13 +13,16 @@ final class StreamBlocks {
   /** A new block takes one part in so many of the rows in memory. */
   private static final int PARTS = Blocks.MOST - 2;
 
+  /** Blocks that fade are larger, and the oldest tell little, so fewer keep a key as small. */
+  private static final int MOST_FADING = 12;
+
   /** It also ends after this share of a half-life, in case rows have become rare. */
   private static final double LONGEST = 0.25;
 
   /** From this many rows a column on, merging a run twice is cheaper than folding it twice. */
   private static final int LONG_RUN = 4;
 
-  private final PackedBlocks closed = new PackedBlocks(Blocks.MOST - 1);
+  private final PackedBlocks closed;
   private final @Nullable ResidualMoments moments;
   private final Summary open;
 
@@ -33,6 +36,7 @@ final class StreamBlocks {
   private long stride = 1;
 
   private StreamBlocks(Problem problem) {
+    closed = new PackedBlocks((problem.forgetting.fades() ? MOST_FADING : Blocks.MOST) - 1);
     open = Summary.ofBlock(problem);
     moments = ResidualMoments.of(problem);
   }
