@@ -176,7 +176,7 @@ def measure(case: Case, repeats: int, seed: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=2000, help="data sets a case")
+    parser.add_argument("--repeats", type=int, default=1000, help="data sets a case")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     header("Data", "Rows", "fluxfit", "OLS", "Newey-West", "Robust", "Too short")

@@ -3,6 +3,7 @@ package io.fluxfit.inference;
 import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.learn.Digits;
+import io.fluxfit.memory.Inflation;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.ResidualMoments.Reading;
 import org.jspecify.annotations.Nullable;

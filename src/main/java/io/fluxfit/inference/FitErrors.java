@@ -5,6 +5,7 @@ import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.memory.Blocks;
+import io.fluxfit.memory.Inflation;
 import io.fluxfit.memory.LinearizationPoint;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Memory;

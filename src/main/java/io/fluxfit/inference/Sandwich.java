@@ -3,6 +3,7 @@ package io.fluxfit.inference;
 import io.fluxfit.inference.BlockScores.ScoredBlock;
 import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.linalg.Vectors;
+import io.fluxfit.memory.Inflation;
 import java.util.ArrayList;
 import java.util.List;
 

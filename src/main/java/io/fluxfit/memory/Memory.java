@@ -1,5 +1,6 @@
 package io.fluxfit.memory;
 
+import io.fluxfit.fit.Errors;
 import io.fluxfit.state.schema.MemoryRecord;
 import java.util.List;
 import java.util.Objects;
@@ -26,6 +27,14 @@ public final class Memory {
 
   /** Only where no rows are kept, and from the first row on. */
   private @Nullable StreamBlocks blocks;
+
+  /**
+   * How errors differed from classical ones, if they did, when a row's prediction last looked. That
+   * holds until {@link #seen} reaches {@link #recentUntil}.
+   */
+  public @Nullable Inflation recentInflation;
+
+  public long recentUntil;
 
   private Summary summary;
   private boolean summaryIsCurrent = true;
@@ -242,6 +251,8 @@ public final class Memory {
     if (kept != null) saved.setKept(kept.save());
     if (windup != null) saved.setWindup(windup.save());
     if (blocks != null) saved.setBlocks(blocks.save());
+    if (recentInflation != null) saved.setRecentInflation(recentInflation.save());
+    saved.setRecentUntil(recentUntil);
     if (window == null) saved.setSummary(summary.save());
     return saved.build();
   }
@@ -254,6 +265,8 @@ public final class Memory {
     if (kept != null) kept.restore(saved.getKept(), linearizer);
     if (windup != null) windup.restore(saved.getWindup());
     if (saved.hasBlocks()) blocks = StreamBlocks.restore(saved.getBlocks(), linearizer);
+    if (problem.errors != Errors.CLASSICAL) recentUntil = saved.getRecentUntil();
+    if (saved.hasRecentInflation()) recentInflation = Inflation.restore(saved.getRecentInflation());
     if (window != null) summaryIsCurrent = seen == 0;
     else if (kept == null || saved.hasSummary()) summary.restore(saved.getSummary());
     else if (anchored) summary = kept.summarise(linearizer, anchor);

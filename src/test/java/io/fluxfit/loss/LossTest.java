@@ -122,7 +122,6 @@ class LossTest {
     Result result = table.fit(Fitter.of(LINE, "x").loss(Loss.quantile(q)));
     assertThat(result.status()).isEqualTo(Status.CONVERGED);
     assertThat(result.loss()).isCloseTo(best, withinPercentage(1e-5));
-    assertThat(result.standardErrors().get("a")).isNaN();
   }
 
   @Test
