@@ -19,7 +19,7 @@ public final class KeptRows {
   private static final int GROUP = 32;
 
   /** Archiving frees one part in so many of the limit at a time. */
-  private static final int ARCHIVE_PARTS = 16;
+  private static final int ARCHIVE_PARTS = 4;
 
   /**
    * A pass uses several cores from this many groups on, unless a summary for each would be too
@@ -149,7 +149,7 @@ public final class KeptRows {
     gone = 0;
   }
 
-  /** Moves the oldest rows into the archive, until a sixteenth of the limit is free. */
+  /** Moves the oldest rows into the archive, until a quarter of the limit is free. */
   void archiveOldest(int limit, Linearizer linearizer, LinearizationPoint anchor) {
     dropGone();
     int part = Math.max(1, limit / ARCHIVE_PARTS);
