@@ -49,9 +49,6 @@ final class FitContext {
   /** Set by the engine, between batches. */
   Demand demand;
 
-  /** Whether the rows are from a journal: they were taken once, and must be again. */
-  boolean replaying;
-
   FitContext(Settings settings, Set<Event.Type> emitted, boolean watched, HeapPool heap) {
     this.settings = settings;
     workspace = new Workspace(settings);

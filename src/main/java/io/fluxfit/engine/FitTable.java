@@ -107,10 +107,15 @@ final class FitTable {
     return slot;
   }
 
+  /** Whether a store follows its changes. */
+  boolean isStored() {
+    return changed != null;
+  }
+
   Set<String> takeChangedKeys() {
     regrouper.flush();
-    // Only a store asks. The detector may keep a memory of its own.
-    if (changed == null) context.budget.allowForSnapshots(context.settings.methods().size() + 1);
+    // The detector may keep a memory of its own.
+    if (!isStored()) context.budget.allowForSnapshots(context.settings.methods().size() + 1);
     Set<String> taken = changed == null ? Set.of() : changed;
     changed = new LinkedHashSet<>();
     return taken;

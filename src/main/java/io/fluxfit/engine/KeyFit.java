@@ -85,10 +85,6 @@ final class KeyFit {
    */
   int offer(Batch batch, int from, int to, long first) {
     finished = false;
-    if (!context.budget.admitsGrowth() && !context.replaying && wouldGrow()) {
-      intake.refuse(Skip.MEMORY, batch, from, first);
-      return from + 1;
-    }
     int room =
         context.demand.predicts()
             ? 1
@@ -102,9 +98,9 @@ final class KeyFit {
   }
 
   /** A window is left to slide, since only new rows make it let go of old ones. */
-  private boolean wouldGrow() {
+  boolean wouldGrow() {
     return keptRows() > 0
-        && keptRows() < context.budget.rowCap() * 3L / 4
+        && keptRows() < context.budget.rowCap() * 2L / 3
         && !context.problem.forgetting.windowed();
   }
 
@@ -128,6 +124,11 @@ final class KeyFit {
     if (detector == null) return bytes;
     Learner own = detector.ownFit();
     return bytes + context.problem.summaryBytes() + (own == null ? 0 : own.bytes());
+  }
+
+  /** Counts a row that it is not offered. */
+  void refuse(Skip reason, Batch batch, int row, long first) {
+    intake.refuse(reason, batch, row, first);
   }
 
   private Detector renewedDetector() {

@@ -40,6 +40,10 @@ public final class KeyedEngine implements RecoverableEngine {
   private @Nullable StateCodec codec;
 
   private @Nullable Batch batch;
+
+  /** The batch as its source gave it, in which rows refused for want of room are marked. */
+  private @Nullable Batch given;
+
   private int cursor;
   private long firstRow;
 
@@ -51,6 +55,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private final ArrayDeque<Result> results = new ArrayDeque<>();
   private @Nullable Slot beingClosed;
   private boolean expiring;
+  private boolean replaying;
   private volatile boolean hurried;
   private Runnable pause = () -> {};
 
@@ -90,6 +95,7 @@ public final class KeyedEngine implements RecoverableEngine {
   /** For a caller that has given the batch its time of arrival, where it needs one. */
   void acceptStamped(Batch next) {
     begin(order.toReading(next));
+    given = next;
   }
 
   /** Throws what {@link #accept} would for this batch's columns. Any thread may call it. */
@@ -99,10 +105,10 @@ public final class KeyedEngine implements RecoverableEngine {
 
   private void begin(Batch next) {
     if (batch != null) throw new IllegalStateException("poll until null before the next batch");
-    if (observers.isPresent() && (context.replaying || observers.beginBatch(next)))
+    if (observers.isPresent() && (replaying || observers.beginBatch(next)))
       context.demand = Demand.of(settings, context.problem.curved, observers.needs(emitted), true);
     batch = next;
-    expiry.note(next, context.replaying);
+    expiry.note(next, replaying);
     cursor = 0;
     firstRow = context.tally.number(next);
   }
@@ -132,7 +138,7 @@ public final class KeyedEngine implements RecoverableEngine {
       if (event == null) event = results.poll();
       if (event == null && !closeNext()) return null;
       if (event == null) continue;
-      if (observers.isPresent() && !context.replaying) show(event);
+      if (observers.isPresent() && !replaying) show(event);
       if (emitted.contains(event.type())) return event;
     }
   }
@@ -151,7 +157,8 @@ public final class KeyedEngine implements RecoverableEngine {
   private void feed(Batch rows) {
     if (cursor == rows.size()) {
       batch = null;
-      if (observers.isPresent() && !context.replaying) observers.endBatch();
+      given = null;
+      if (observers.isPresent() && !replaying) observers.endBatch();
     } else if (rows.isKeyed()) {
       feedKeyed(rows);
     } else {
@@ -163,6 +170,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private void feedKeyed(Batch rows) {
     boolean regroups =
         context.demand.isSilent()
+            && context.budget.admitsGrowth()
             && (rows.isTimed() || !settings.needsTime())
             && !rows.isSequenced()
             && settings.model().builtIn(Model.ROW) < 0;
@@ -190,15 +198,28 @@ public final class KeyedEngine implements RecoverableEngine {
       if (key == null || key.isEmpty()) reason = Skip.MISSING;
       else if (key.length() > MAX_KEY_LENGTH) reason = Skip.MALFORMED;
       else if (slots.size() >= settings.get(Setting.MAX_KEYS)) reason = Skip.KEY_LIMIT;
-      else if (!context.replaying && !context.budget.admitsKeys()) reason = Skip.MEMORY;
+      else if (!replaying && !context.budget.admitsKeys()) reason = refuse();
       else return table.open(key);
     }
     context.tally.skip(reason, rows, cursor, firstRow + cursor);
     return null;
   }
 
+  /**
+   * Marks the row at the cursor for the journal, whose replay takes every row that is not marked.
+   */
+  private Skip refuse() {
+    if (given != null && table.isStored()) given.skip(cursor, Skip.MEMORY);
+    return Skip.MEMORY;
+  }
+
   private void offer(Slot slot, Batch rows, int end) {
-    cursor = slot.fit.offer(rows, cursor, end, firstRow);
+    if (replaying || context.budget.admitsGrowth() || !slot.fit.wouldGrow()) {
+      cursor = slot.fit.offer(rows, cursor, end, firstRow);
+    } else {
+      slot.fit.refuse(refuse(), rows, cursor, firstRow);
+      cursor++;
+    }
     active = slot;
     table.touch(slot);
   }
@@ -324,12 +345,12 @@ public final class KeyedEngine implements RecoverableEngine {
   public void replay(Batch journaled) {
     Batch rows = order.toReading(journaled);
     observers.beginRestoring();
-    context.replaying = true;
+    replaying = true;
     begin(rows);
     while (poll() != null) {
       // Dropped.
     }
-    context.replaying = false;
+    replaying = false;
   }
 
   @Override

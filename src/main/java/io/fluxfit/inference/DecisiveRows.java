@@ -99,6 +99,9 @@ final class DecisiveRows {
   }
 
   private void findWild(Residuals residuals, List<Extreme> extremes) {
+    // The noise is never below the spread, and takes longer to find.
+    double largest = Arrays.stream(residuals.values).map(Math::abs).max().orElse(0);
+    if (largest <= WILD * residuals.spread()) return;
     double limit = WILD * residuals.noise();
     int target = problem.model.columns().size() - 1;
     for (int row = 0; row < sample.size(); row++) {

@@ -135,10 +135,13 @@ final class IncrementalGaussNewton {
                         ? UNSETTLED_PARTS
                         : problem.loss.isSquared() ? SQUARED_PARTS : ROBUST_PARTS)
             || size <= FEW_ROWS;
-    boolean affordable =
-        problem.model.isLinear() || !searches.isNoise(memory)
-            ? since * ALLOWANCE >= Math.min(debt, MOST_PASSES_OWED * size)
-            : !defers && since * ALLOWANCE >= debt * problem.parameters * problem.parameters;
+    boolean noise = !problem.model.isLinear() && searches.isNoise(memory);
+    // A row's share of a pass costs about the square of the parameters, and noise gets no discount.
+    long owed =
+        noise
+            ? debt * problem.parameters * problem.parameters
+            : Math.min(debt, MOST_PASSES_OWED * size);
+    boolean affordable = since * ALLOWANCE >= owed && !(noise && defers);
     if (effort == Effort.FOLLOW && !search && !(wanted && affordable)) {
       System.arraycopy(trusted ? foreseen : anchor, 0, parameters, 0, anchor.length);
       return new Arrival(status(parameters, undetermined, arrived, false), List.of());

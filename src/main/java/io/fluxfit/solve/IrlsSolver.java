@@ -36,6 +36,7 @@ public final class IrlsSolver {
   private final KeptRows rows;
   public final LevenbergMarquardt descent;
   private @Nullable Rows sample;
+  private double step = Double.NaN;
 
   public IrlsSolver(Workspace workspace, KeptRows rows, double @Nullable [] floors) {
     this.workspace = workspace;
@@ -102,7 +103,9 @@ public final class IrlsSolver {
   }
 
   private double estimatedScale(double[] parameters) {
-    return loss.tuningConstant() * residuals(parameters).noise();
+    Residuals residuals = residuals(parameters);
+    if (Double.isNaN(step)) step = residuals.step();
+    return loss.tuningConstant() * residuals.noise(step);
   }
 
   private Residuals residuals(double[] parameters) {

@@ -25,6 +25,7 @@ public final class Residuals {
 
   private final Problem problem;
   private final Rows rows;
+  private double spread = Double.NaN;
 
   public Residuals(Linearizer linearizer, Rows rows, double[] parameters) {
     this.problem = linearizer.problem;
@@ -51,6 +52,11 @@ public final class Residuals {
 
   /** A standard deviation that outliers do not sway: from the median size, by decay weight. */
   public double spread() {
+    if (Double.isNaN(spread)) spread = measureSpread();
+    return spread;
+  }
+
+  private double measureSpread() {
     double[] sizes = new double[values.length];
     for (int i = 0; i < sizes.length; i++) sizes[i] = Math.abs(values[i]);
     return Math.max(
@@ -61,12 +67,25 @@ public final class Residuals {
 
   /** The {@link #spread}, but never so small that a flicker of the last digit is an outlier. */
   public double noise() {
-    return Math.max(spread(), Quantization.LEAST_SPREAD * flicker());
+    return noise(step());
+  }
+
+  /** The same where the {@link #step} is known. */
+  double noise(double step) {
+    return Math.max(spread(), Quantization.LEAST_SPREAD * flicker(step));
+  }
+
+  /** The step of coarse readings, which no parameter changes; 0 if they show none. */
+  double step() {
+    return Quantization.step(readings);
   }
 
   /** The size of a residual that is one step of coarse readings; 0 if there are none such. */
   public double flicker() {
-    double step = Quantization.step(readings);
+    return flicker(step());
+  }
+
+  private double flicker(double step) {
     double weight = 0;
     int flickers = 0;
     for (int i = 0; i < values.length; i++) {

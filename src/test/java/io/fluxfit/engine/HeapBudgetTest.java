@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
+import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Result;
@@ -12,6 +13,7 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
 import io.fluxfit.testing.Feeder;
 import io.fluxfit.testing.Line;
+import io.fluxfit.testing.Table;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -99,6 +101,22 @@ class HeapBudgetTest {
     engine.replay(Feeder.rows(0, 6_000, 6_000));
 
     assertThat(engine.totals().keys()).isEqualTo(6_000);
+  }
+
+  @Test
+  void rowsThatWereRefusedStayRefusedInAReplay() {
+    KeyedEngine full = engine(robust(), new HeapPool(HEAP));
+    KeyedEngine replayed = engine(robust(), new HeapPool(100 * HEAP));
+    full.takeChangedKeys();
+    for (int row = 0; row < 400_000; row += 10_000) {
+      Batch batch = Feeder.rows(row, row + 10_000, 5_000);
+      Table.feed(full, batch);
+      replayed.replay(batch);
+    }
+
+    assertThat(full.results("k0").get(0).history().skipped()).containsOnlyKeys(Skip.MEMORY);
+    assertThat(replayed.totals().skipped()).isEqualTo(full.totals().skipped());
+    assertThat(replayed.totals().keys()).isEqualTo(full.totals().keys());
   }
 
   @Test
