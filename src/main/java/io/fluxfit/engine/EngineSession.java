@@ -74,6 +74,7 @@ public final class EngineSession implements Session {
   private volatile boolean resumable;
 
   private boolean subscribedBefore;
+  private long lastTickMillis;
   private boolean working;
   private boolean live;
 
@@ -192,6 +193,11 @@ public final class EngineSession implements Session {
     if (signal instanceof Signal.Item item)
       return learn((Batch) item.value(), item.arrivalMillis());
     if (signal instanceof Signal.Tick tick) {
+      // Ticks were missed, so the process or this thread stood still, and rows may be waiting.
+      long due = lastTickMillis + Signal.TICK.toMillis();
+      if (lastTickMillis > 0 && tick.nowMillis() > due + Signal.TICK.toMillis())
+        engine.notePause(due);
+      lastTickMillis = tick.nowMillis();
       engine.tick(tick.nowMillis());
       return work(checkpointer == null ? () -> {} : checkpointer::noteChangedKeys);
     }

@@ -34,6 +34,11 @@ final class Expiry {
     downSince = Math.max(downSince, slot.fit.heartbeat.alive());
   }
 
+  /** The process stood still from this moment on. */
+  void paused(long sinceMillis) {
+    if (downSince == 0) downSince = sinceMillis;
+  }
+
   void note(Batch batch, boolean replayed) {
     if (replayed) downSince = Math.max(downSince, batch.arrival());
     behind = batch.isBacklog();

@@ -19,8 +19,8 @@ final class HeapBudget {
   /** Below this part the cap rises again, as after keys have expired. */
   private static final double RELAX_BELOW = 0.3;
 
-  private static final double NO_KEYS_ABOVE = 0.75;
-  private static final double NO_GROWTH_ABOVE = 0.85;
+  private static final double NO_KEYS_ABOVE = 0.85;
+  private static final double NO_GROWTH_ABOVE = 0.92;
 
   /** A snapshot takes twice the room of its key, so a key that is saved fills at most this part. */
   private static final double SAVED_KEY = 0.1;

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyFit {
   /** The bytes of a key's small parts, and of its entries in tables. */
-  private static final int OVERHEAD = 500;
+  private static final int OVERHEAD = 200;
 
   private final FitContext context;
   private final @Nullable String key;
@@ -400,7 +400,7 @@ final class KeyFit {
     saved.addAllLearners(model.saveLearners());
     if (other != null)
       saved.addAllOtherLearners(other.saveLearners()).setOtherSample(other.sample.save());
-    if (model.bins != null) saved.setBins(model.bins.save());
+    model.saveBins(saved);
     if (detector != null) saved.setDetector(detector.save());
     return saved
         .setHeartbeat(heartbeat.save())
@@ -415,7 +415,7 @@ final class KeyFit {
   void restore(FitRecord saved) {
     intake.restore(saved.getIntake());
     model.restore(saved.getLearnersList(), saved.getSample());
-    if (saved.hasBins() && model.bins != null) model.bins.restore(saved.getBins());
+    model.restoreBins(saved);
     if (saved.hasOtherSample())
       other = newModel().restore(saved.getOtherLearnersList(), saved.getOtherSample());
     if (saved.hasDetector()) {

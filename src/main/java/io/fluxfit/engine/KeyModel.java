@@ -10,6 +10,7 @@ import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.RowSample;
 import io.fluxfit.memory.Rows;
+import io.fluxfit.state.schema.FitRecord;
 import io.fluxfit.state.schema.LearnerRecord;
 import io.fluxfit.state.schema.SampleRecord;
 import java.util.ArrayList;
@@ -19,12 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What one key has learned: a learner for each optimizer, and a sample of its rows. */
 final class KeyModel {
+  /** A key's sample holds this many rows before it drops any. */
+  private static final int SAMPLED_WHOLE = 32;
+
   private static final int EVIDENCE_ROWS = 1_024;
   private static final long EXAMINE_NANOS = 1_000_000_000;
 
   final Learner[] learners;
   final RowSample sample;
-  final @Nullable ResidualBins bins;
+  private final ResidualBins.@Nullable TermEvaluator terms;
+
+  /** For a key that has outgrown its sample. */
+  private @Nullable ResidualBins bins;
 
   /** What observers were last told of each learner's trial, and at what count and time. */
   private Findings @Nullable [] findings;
@@ -37,13 +44,17 @@ final class KeyModel {
     for (int i = 0; i < learners.length; i++)
       learners[i] = context.newLearner(context.settings.methods().get(i), keyed);
     sample = new RowSample(context.problem, keyed);
-    bins = keyed && context.terms != null ? new ResidualBins(context.terms) : null;
+    terms = keyed ? context.terms : null;
   }
 
   void learn(Rows rows) {
     for (Learner learner : learners) learner.learn(rows);
-    sample.offer(rows);
+    if (bins == null && terms != null && learners[0].count() > SAMPLED_WHOLE) {
+      bins = new ResidualBins(terms);
+      bins.offer(sample.rows);
+    }
     if (bins != null) bins.offer(rows);
+    sample.offer(rows);
   }
 
   /**
@@ -119,6 +130,16 @@ final class KeyModel {
     long bytes = sample.rows.bytes() + (bins == null ? 0 : bins.bytes());
     for (Learner learner : learners) bytes += learner.bytes();
     return bytes;
+  }
+
+  void saveBins(FitRecord.Builder saved) {
+    if (bins != null) saved.setBins(bins.save());
+  }
+
+  void restoreBins(FitRecord saved) {
+    if (!saved.hasBins() || terms == null) return;
+    bins = new ResidualBins(terms);
+    bins.restore(saved.getBins());
   }
 
   List<LearnerRecord> saveLearners() {

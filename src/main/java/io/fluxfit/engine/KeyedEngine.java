@@ -224,6 +224,11 @@ public final class KeyedEngine implements RecoverableEngine {
     table.touch(slot);
   }
 
+  /** Says that nothing could be heard from this moment until the next tick. */
+  void notePause(long sinceMillis) {
+    expiry.paused(sinceMillis);
+  }
+
   @Override
   public void tick(long nowMillis) {
     observers.resume();

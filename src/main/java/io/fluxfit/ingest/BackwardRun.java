@@ -5,8 +5,8 @@ import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.ClockGuardRecord;
 
 /**
- * Consecutive rows that are far behind a key's clock and move forward among themselves. They are
- * either old data, or the stream itself after its clock was set back.
+ * Consecutive rows that are far behind a key's clock and near one another. They are either old
+ * data, or the stream itself after its clock was set back.
  */
 final class BackwardRun {
   /** Rows within this many seconds of their arrival are of the present. */
@@ -25,6 +25,7 @@ final class BackwardRun {
 
   int late;
   double firstTime;
+  double latestTime = Double.NEGATIVE_INFINITY;
   private double firstArrival;
 
   /** Whether its rows come as they are measured, as old data does not. */
@@ -36,13 +37,9 @@ final class BackwardRun {
     rows = new Rows(problem.variables, 1);
   }
 
-  double latestTime() {
-    return rows.clock(rows.size() - 1);
-  }
-
-  /** Whether a row of this time is on its clock: not earlier, and no jump ahead. */
+  /** Whether a row of this time is on its clock, in order or not. */
   boolean goesOnAt(double time, double reach) {
-    return time >= latestTime() && time <= latestTime() + reach;
+    return Math.abs(time - latestTime) <= reach;
   }
 
   /** Adds a row that arrived at so many seconds since 1970, or 0 if its source is not live. */
@@ -57,6 +54,7 @@ final class BackwardRun {
       late = 0;
     }
     rows.append(source, row, row + 1);
+    latestTime = Math.max(latestTime, time);
     if (isLate) late++;
     double waited = arrival - firstArrival;
     isPresent = arrival > 0 && Math.abs(time - arrival) < PRESENT;
@@ -72,6 +70,7 @@ final class BackwardRun {
         .setLength(length)
         .setLate(late)
         .setFirstTime(firstTime)
+        .setLatestTime(latestTime)
         .setFirstArrival(firstArrival)
         .build();
   }
@@ -81,6 +80,7 @@ final class BackwardRun {
     length = saved.getLength();
     late = saved.getLate();
     firstTime = saved.getFirstTime();
+    latestTime = saved.getLatestTime();
     firstArrival = saved.getFirstArrival();
     return this;
   }

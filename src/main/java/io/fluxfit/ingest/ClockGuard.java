@@ -166,12 +166,15 @@ public final class ClockGuard {
     return otherClock > clock && time > otherClock - reach();
   }
 
-  /** Whether these rows take up the clock from before a jump that was brief or absurd. */
+  /**
+   * Whether these rows take up the clock from before a jump that was brief or absurd, or that they
+   * outlast.
+   */
   private boolean returns(BackwardRun run) {
     return run.length >= CONFIRMING
         && run.firstTime > otherClock - reach()
         && run.firstTime - otherClock < clock - run.firstTime
-        && (needsOtherFit() || arrivedAt - otherClock >= YEAR)
+        && (needsOtherFit() || arrivedAt - otherClock >= YEAR || run.length > 2 * doubtful)
         && otherClock < clock;
   }
 
@@ -182,7 +185,7 @@ public final class ClockGuard {
     if (run.length < CONFIRMING_STEP) return false;
     double step = clock - run.firstTime;
     return run.keepsPace
-        || (step <= LARGEST_STEP && run.latestTime() - run.firstTime >= reach())
+        || (step <= LARGEST_STEP && run.latestTime - run.firstTime >= reach())
         || (step >= YEAR && isYearsAhead())
         || (step >= ABSURD_STEP && run.length >= OUTNUMBERED * passedAhead(run));
   }
@@ -230,7 +233,7 @@ public final class ClockGuard {
     behind = null;
     doubtful = withdrawn;
     passed += run.late;
-    leaveFor(run.latestTime());
+    leaveFor(run.latestTime);
     // A clock that was set back in fact will pass the same times again, with other rows.
     if ((run.isPresent || run.keepsPace) && otherClock - clock <= LARGEST_STEP)
       otherClock = Double.NaN;

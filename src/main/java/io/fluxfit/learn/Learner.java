@@ -108,7 +108,10 @@ public abstract class Learner {
   /** About what it takes of the heap. */
   public long bytes() {
     Memory memory = memory();
-    return 200 + 40L * parameters.length + (memory == null ? 0 : memory.bytes());
+    // Following a curved loss takes an anchor, a trust region and lists of blocks besides.
+    return (problem.curved ? 1_500 : 200)
+        + 40L * parameters.length
+        + (memory == null ? 0 : memory.bytes());
   }
 
   /** Null under mini-batches. */

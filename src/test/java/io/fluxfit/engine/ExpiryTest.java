@@ -75,6 +75,17 @@ class ExpiryTest {
   }
 
   @Test
+  void aPauseOfTheProcessIsNoSilence() {
+    Table.feed(engine, rows(0, 1));
+    tick(1);
+    KeyedEngine.of(engine).notePause(START + MINUTE);
+    tick(60);
+    assertThat(engine.keys()).containsExactly("k0");
+    tick(70);
+    assertThat(engine.keys()).isEmpty();
+  }
+
+  @Test
   void aProbeThatSendsOnlyNullsTurnsStaleAndKeepsItsFit() {
     Table.feed(engine, rows(0, 1));
     for (int minute = 1; minute < 20; minute++) {

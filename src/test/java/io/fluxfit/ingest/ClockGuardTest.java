@@ -96,6 +96,18 @@ class ClockGuardTest {
   }
 
   @Test
+  void rowsNeedNotBeInOrderToShowAClockSetBack() {
+    Table table = timed(1_000, i -> i < 500 ? i : (i ^ 1) - 3_600);
+    Expect.close(table.fit(window(120)).parameters(), 1e-9, table.rows(880, 1_000).exactLine());
+  }
+
+  @Test
+  void rowsThatOutlastAWrongMonthAreFollowed() {
+    Table table = timed(1_000, i -> i < 300 || i >= 500 ? i : i + 40 * 86_400);
+    Expect.close(table.fit(window(100)).parameters(), 1e-9, table.rows(900, 1_000).exactLine());
+  }
+
+  @Test
   void oldDataAtTheEndIsStillLate() {
     Table table = timed(1_000, i -> i < 500 ? i : i - 10 * 86_400);
     Result result = table.fit(window(120));
