@@ -3,7 +3,6 @@ package io.fluxfit.read.csv;
 import io.fluxfit.formula.syntax.Header;
 import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.ColumnSlots;
-import io.fluxfit.read.cell.MissingMarkers;
 import io.fluxfit.read.csv.TableEnd.Finding;
 import io.fluxfit.read.csv.TableEnd.Stretch;
 import io.fluxfit.read.spi.RowSplitter;
@@ -237,8 +236,8 @@ final class CsvSplitter extends RowSplitter {
 
   private LineScanner scanner() {
     if (ahead == null) {
-      MissingMarkers missing = new MissingMarkers(table.request().options().missing());
-      ahead = new LineScanner(bytes, limit, last, table.separator(), slotOf.length, missing);
+      FieldKinds kinds = new FieldKinds(table.request().options().missing());
+      ahead = new LineScanner(bytes, limit, last, table.separator(), slotOf.length, kinds);
     }
     return ahead;
   }

@@ -47,7 +47,6 @@ final class HeaderSearch implements Sniffer {
   private final boolean last;
   private final Set<String> wanted = new HashSet<>();
   private final CsvTokenizer line = CsvTokenizer.keepingAll();
-  private final LineScanner values;
   private @Nullable HeaderCandidate candidate;
 
   /** The lines before this place are settings. */
@@ -66,7 +65,6 @@ final class HeaderSearch implements Sniffer {
     bytes = head.bytes;
     to = head.to;
     last = head.last;
-    values = head.scanner((byte) ',', 0);
     for (String name : request.formula().names()) wanted.add(lower(name));
     for (String name : request.anchors()) wanted.add(lower(name));
   }
@@ -268,7 +266,7 @@ final class HeaderSearch implements Sniffer {
 
   private int countValues(List<String> fields) {
     int count = 0;
-    for (String field : fields) if (values.kind(field) == TableLine.VALUE) count++;
+    for (String field : fields) if (head.kinds.of(field) == TableLine.VALUE) count++;
     return count;
   }
 

@@ -1,14 +1,6 @@
 package io.fluxfit.read.csv;
 
-import io.fluxfit.read.cell.MissingMarkers;
-import io.fluxfit.read.text.NumberParser;
-import io.fluxfit.read.text.QuantityParser;
-import io.fluxfit.read.text.TimestampParser;
 import io.fluxfit.read.text.Utf8;
-import io.fluxfit.time.TimeFormat;
-import io.fluxfit.time.TimeFormat.DateOrder;
-import java.nio.charset.StandardCharsets;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +11,7 @@ final class LineScanner {
   private static final int FEWEST_LINES = 8;
 
   private final CsvTokenizer tokens = CsvTokenizer.keepingAll();
-  private final NumberParser numbers = new NumberParser();
-  private final QuantityParser quantities = new QuantityParser(numbers);
-  private final TimestampParser timestamps =
-      new TimestampParser(new TimeFormat(null), ZoneOffset.UTC);
-  private final MissingMarkers missing;
+  private final FieldKinds fieldKinds;
   private final byte[] bytes;
   private final int to;
   private final boolean last;
@@ -32,13 +20,13 @@ final class LineScanner {
 
   /** {@code width} is that of the table, beyond which single spaces do not separate. */
   LineScanner(
-      byte[] bytes, int to, boolean last, byte separator, int width, MissingMarkers missing) {
+      byte[] bytes, int to, boolean last, byte separator, int width, FieldKinds fieldKinds) {
     this.bytes = bytes;
     this.to = to;
     this.last = last;
     this.separator = separator;
     this.width = width;
-    this.missing = missing;
+    this.fieldKinds = fieldKinds;
   }
 
   /** Whether no more bytes can follow, so that a null line is the end of the input. */
@@ -62,7 +50,7 @@ final class LineScanner {
       if (!remark && tokens.filled > 0) {
         List<String> fields = tokens.texts();
         StringBuilder kinds = new StringBuilder();
-        for (String field : fields) kinds.append(kind(field));
+        for (String field : fields) kinds.append(fieldKinds.of(field));
         return new TableLine(
             from,
             next,
@@ -101,24 +89,5 @@ final class LineScanner {
   private boolean isSpaced(int start, int end) {
     while (start < end && bytes[start] != separator) start++;
     return start + 1 < end && bytes[start + 1] == ' ';
-  }
-
-  char kind(String field) {
-    byte[] text = field.getBytes(StandardCharsets.UTF_8);
-    if (missing.matches(text)) return TableLine.EMPTY;
-    boolean digits = false;
-    for (byte c : text) digits |= Utf8.isDigit(c) || c == (byte) 0xEF;
-    if (!digits) return TableLine.WORD;
-    return isValue(text) ? TableLine.VALUE : TableLine.LABEL;
-  }
-
-  private boolean isValue(byte[] text) {
-    return !Double.isNaN(numbers.written(text, 0, text.length, (byte) '.'))
-        || !Double.isNaN(timestamps.read(text, 0, text.length, DateOrder.UNKNOWN))
-        || timestamps.doubtful()
-        || timestamps.ambiguousZone() != null
-        || timestamps.isClock(text, 0, text.length)
-        || !Double.isNaN(timestamps.duration(text, 0, text.length))
-        || !Double.isNaN(quantities.read(text, 0, text.length, (byte) '.'));
   }
 }

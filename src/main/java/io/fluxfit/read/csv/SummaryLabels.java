@@ -1,7 +1,10 @@
 package io.fluxfit.read.csv;
 
 import io.fluxfit.read.text.Utf8;
-import java.util.BitSet;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -23,13 +26,21 @@ final class SummaryLabels {
   private static final Set<String> SAMPLES =
       words("blank blk control ctrl zero reference ref standard std qc baseline");
 
-  private static final int HASH_BITS = 14;
-  private static final BitSet FIRST_WORDS = new BitSet(1 << HASH_BITS);
+  /** The first three letters, and the hash, of each word that such a label starts with. */
+  private static final boolean[] STARTS = new boolean[1 << 15];
+
+  private static final int[] HASHES;
 
   static {
-    for (Set<String> words : Set.of(TOTALS, STATISTICS, LIKELY, words("grand standard std st"))) {
-      for (String word : words) FIRST_WORDS.set(bit(word.hashCode()));
+    List<String> first = new ArrayList<>(words("grand standard std st"));
+    for (Set<String> labels : List.of(TOTALS, STATISTICS, LIKELY)) first.addAll(labels);
+    HASHES = new int[first.size()];
+    for (int i = 0; i < HASHES.length; i++) {
+      String word = first.get(i);
+      STARTS[start(word.getBytes(StandardCharsets.US_ASCII), 0, word.length())] = true;
+      HASHES[i] = word.hashCode();
     }
+    Arrays.sort(HASHES);
   }
 
   private SummaryLabels() {}
@@ -38,8 +49,12 @@ final class SummaryLabels {
     return Set.of(text.split(" ", -1));
   }
 
-  private static int bit(int hash) {
-    return (hash * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
+  /** Up to three letters, in five bits each. */
+  private static int start(byte[] bytes, int at, int to) {
+    int first = bytes[at] & 31;
+    if (at + 1 == to || !Utf8.isLetter(bytes[at + 1])) return first;
+    int two = first << 5 | (bytes[at + 1] & 31);
+    return at + 2 == to || !Utf8.isLetter(bytes[at + 2]) ? two : two << 5 | (bytes[at + 2] & 31);
   }
 
   /**
@@ -51,10 +66,14 @@ final class SummaryLabels {
     while (at < to && (bytes[at] == separator || bytes[at] == '"' || bytes[at] == ' ')) at++;
     if (at < to && bytes[at] == '%') at++;
     if (at == to || !(Utf8.isLetter(bytes[at]) || bytes[at] < 0)) return false;
-    if (numbered) return true;
+    return numbered || (STARTS[start(bytes, at, to)] && startsWithWord(bytes, at, to));
+  }
+
+  private static boolean startsWithWord(byte[] bytes, int from, int to) {
+    int at = from;
     int hash = 0;
     for (; at < to && Utf8.isLetter(bytes[at]); at++) hash = 31 * hash + (bytes[at] | 0x20);
-    return (at == to || !Utf8.isDigit(bytes[at])) && FIRST_WORDS.get(bit(hash));
+    return (at == to || !Utf8.isDigit(bytes[at])) && Arrays.binarySearch(HASHES, hash) >= 0;
   }
 
   /** "Std. Dev. (n=12):" as stddev. */

@@ -1,6 +1,5 @@
 package io.fluxfit.read.csv;
 
-import io.fluxfit.read.cell.MissingMarkers;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.text.Utf8;
 import java.util.HashSet;
@@ -18,7 +17,7 @@ final class TableHead {
   final int from;
   final int to;
   final boolean last;
-  private final MissingMarkers missing;
+  final FieldKinds kinds;
   private final Set<String> read = new HashSet<>();
 
   TableHead(ReadRequest request, byte[] bytes, int from, int to, boolean last) {
@@ -27,7 +26,7 @@ final class TableHead {
     this.from = from;
     this.to = to;
     this.last = last;
-    missing = new MissingMarkers(request.options().missing());
+    kinds = new FieldKinds(request.options().missing());
     for (String name : request.names()) read.add(name.toLowerCase(Locale.ROOT));
   }
 
@@ -37,7 +36,7 @@ final class TableHead {
   }
 
   LineScanner scanner(byte separator, int width) {
-    return new LineScanner(bytes, to, last, separator, width, missing);
+    return new LineScanner(bytes, to, last, separator, width, kinds);
   }
 
   TableStart start(LineScanner lines, List<String> names) {

@@ -119,9 +119,9 @@ final class TableStart {
     TableLine model = main.get(0);
     boolean named = model.isText(model.labelField()) && !isRead.test(model.labelField());
     boolean sure =
-        named && areNamed(main) && model.labelKind() == TableLine.WORD
+        (named && areNamed(main) && model.labelKind() == TableLine.WORD)
             ? main.size() >= MOST_SETTINGS
-            : main.size() >= SURE_ROWS || model.equals(all.get(0));
+            : (main.size() >= SURE_ROWS || model.equals(all.get(0)));
     if (!sure && !mustDecide) return null;
     for (List<TableLine> block : blocks) {
       if (block.equals(main) || !areSettings(block, main, all)) return block.get(0);
@@ -244,7 +244,7 @@ final class TableStart {
         first != null
             && first.labelKind() == TableLine.VALUE
             && !Character.isLetter(first.label().charAt(0))
-            && lines.lines(first.start(), first.number(), SURE_ROWS).stream()
+            && lines.lines(first.next(), first.nextNumber(), SURE_ROWS - 1).stream()
                 .noneMatch(
                     row ->
                         row.hasValue()

@@ -62,7 +62,7 @@ final class JsonValue {
     int[] places = new int[8];
     try (JsonParser parser = JsonFlattener.FACTORY.createParser(bytes, from, to - from)) {
       parser.nextToken();
-      for (JsonToken token; !(token = next(parser)).isStructEnd(); ) {
+      for (JsonToken token = next(parser); !token.isStructEnd(); token = next(parser)) {
         if (token == JsonToken.FIELD_NAME) {
           keys.add(parser.currentName().strip());
           continue;

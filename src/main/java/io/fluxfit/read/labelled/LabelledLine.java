@@ -29,7 +29,13 @@ final class LabelledLine {
   private byte[] bytes = {};
 
   LabelledLine(List<String> wanted) {
-    for (String name : wanted) if (!name.matches("[\\p{L}\\p{N}_.]*")) phrases.add(name);
+    for (String name : wanted) {
+      for (byte c : name.getBytes(StandardCharsets.UTF_8)) {
+        if (isWordByte(c)) continue;
+        phrases.add(name);
+        break;
+      }
+    }
   }
 
   void cut(byte[] line, int from, int to) {

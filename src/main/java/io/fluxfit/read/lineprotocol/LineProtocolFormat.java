@@ -15,6 +15,8 @@ public final class LineProtocolFormat implements Format, Dialect {
   static final String MEASUREMENT = "measurement";
   static final String TIME = "time";
 
+  private static final int EPOCH_DIGITS = 10;
+
   /** So many lines in a row show the protocol even if they lack the formula's fields. */
   private static final int SURE_LINES = 3;
 
@@ -37,6 +39,10 @@ public final class LineProtocolFormat implements Format, Dialect {
   }
 
   private static boolean hasLaterName(byte[] bytes, int at, int to) {
+    // Most messages end in a timestamp, which spares them this scan.
+    int stamp = to;
+    while (stamp > at && Utf8.isDigit(bytes[stamp - 1])) stamp--;
+    if (to - stamp >= EPOCH_DIGITS && bytes[stamp - 1] == ' ') return false;
     boolean quoted = false;
     boolean spaced = false;
     for (; at < to && !Utf8.isLineEnd(bytes[at]); at++) {

@@ -10,6 +10,7 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,8 @@ public final class TimestampParser {
       hasClock = true;
       if (time instanceof ZonedDateTime zoned) return zoned.toEpochSecond() + zoned.getNano() / 1e9;
       if (time instanceof LocalDateTime plain)
-        return inZone(plain.toEpochSecond(ZoneOffset.UTC)) + plain.getNano() / 1e9;
+        return inZone(plain.toEpochSecond(ZoneOffset.UTC))
+            + plain.get(ChronoField.NANO_OF_SECOND) / 1e9;
     }
     int clock = usualIso();
     hasClock = true;
