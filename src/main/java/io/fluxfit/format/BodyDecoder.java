@@ -16,6 +16,8 @@ import io.fluxfit.read.source.Transcoder;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,7 @@ public final class BodyDecoder {
   private @Nullable Supplier<ChunkParser> parsers;
 
   private @Nullable ChunkParser parser;
+  private @Nullable List<ParsedChunk> unsettled;
   private long bytesParsed;
   private @Nullable InputException failure;
   private long line = 1;
@@ -90,6 +93,16 @@ public final class BodyDecoder {
   public BodyDecoder refuseMisspeltColumns() {
     checksSpelling = true;
     return this;
+  }
+
+  /**
+   * For a body that may yet be dropped: its times neither follow those of other bodies nor lead
+   * them until the returned action runs, which corrects its batches in place.
+   */
+  public Runnable deferOrder() {
+    List<ParsedChunk> chunks = new ArrayList<>();
+    unsettled = chunks;
+    return () -> chunks.forEach(chunk -> chunk.follow(order));
   }
 
   /** Takes a copy of the next bytes. */
@@ -137,7 +150,8 @@ public final class BodyDecoder {
       pending.consumeTo(parsed.end());
       failure = parsed.number(line);
       line += parsed.lines();
-      parsed.follow(order);
+      if (unsettled == null) parsed.follow(order);
+      else if (parsed.batch().size() > 0) unsettled.add(parsed);
       parsed.batch().setArrival(System.currentTimeMillis());
       retryAt = 1;
       if (parsed.batch().size() > 0) return parsed.batch();

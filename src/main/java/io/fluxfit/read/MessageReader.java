@@ -119,6 +119,12 @@ public final class MessageReader {
   private void split(byte[] payload, @Nullable String bareName, Consumer<RowCells> each) {
     try {
       byte[] message = asUtf8(payload);
+      // Taken for blanks, the zeros of a binary 53 would leave the digit 5.
+      if (message.length > 0
+          && message[0] >= 0
+          && message[0] < ' '
+          && !Character.isWhitespace(message[0]))
+        throw new IllegalArgumentException("the message is binary, not text");
       int from = Utf8.skipBlank(message, Utf8.skipBom(message, 0, message.length), message.length);
       int to = message.length;
       while (to > from && Utf8.isBlank(message[to - 1])) to--;

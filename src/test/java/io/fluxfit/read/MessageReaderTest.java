@@ -86,4 +86,10 @@ class MessageReaderTest {
     assertThatThrownBy(() -> decoder.fields("{".getBytes(UTF_8), null))
         .isInstanceOf(InputException.class);
   }
+
+  @Test
+  void aBinaryNumberIsNotReadAsItsLastByte() {
+    assertThat(RowsAsText.line().message(new byte[] {0, 0, 0, '5'}))
+        .containsExactly("malformed line 0");
+  }
 }
