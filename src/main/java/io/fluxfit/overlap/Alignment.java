@@ -57,7 +57,7 @@ final class Alignment implements AutoCloseable {
     timed = learned.timed;
     surprisal = new Surprisal(learned, source.isFine(), directory);
     runs = new ScratchArray(directory, 0);
-    coarse = !timed && learned.coincidence() > 0.1;
+    coarse = timed ? !learned.timesTell : learned.coincidence() > 0.1;
     for (long row = 0; row < file.size(); row++)
       if (!file.isHole(row) && learned.count(file.identity(row, timed)) > 0) unaligned++;
     for (int length = LONGEST_BLOCK; length > 1; length /= 4) seedByBlocks(length);
@@ -162,10 +162,21 @@ final class Alignment implements AutoCloseable {
     int fileEnds = (endsFile(run.first) ? 1 : 0) + (endsFile(run.last) ? 1 : 0);
     int storedEnds = (endsStored(run, run.first) ? 1 : 0) + (endsStored(run, run.last) ? 1 : 0);
     if (fileEnds == 2 && storedEnds == 2 && (run.moves > 1 || source.isFine())) return true;
+    if (timed && coarse && bounded && storedEnds > 0 && isWholeTime(run)) return true;
     double places = fileEnds > 0 ? 1 : (double) file.size();
     places *= (double) (storedEnds > 0 ? learned.files() : learned.total());
     double margin = coarse ? COARSE_BITS : bounded && storedEnds > 0 ? DOVETAIL_BITS : MARGIN_BITS;
     return run.bits >= log2(places) + margin;
+  }
+
+  /** Whether it has all the stored rows of its time, as an export from that time on would. */
+  private boolean isWholeTime(Run run) {
+    return endsTime(run, run.first) && endsTime(run, run.last);
+  }
+
+  private boolean endsTime(Run run, Run.Tip end) {
+    long beyond = end.stored + run.storedStep(end);
+    return !stored.contains(beyond) || stored.moment(beyond) != stored.moment(end.stored);
   }
 
   /** Whether it stops only where one of the two files does, as a true overlap would. */

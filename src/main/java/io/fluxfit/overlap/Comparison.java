@@ -111,7 +111,7 @@ final class Comparison {
     return !file.isHole(row) && !file.has(row, ALIGNED | STRAY | REPEAT);
   }
 
-  /** Pairs equal rows in any order, if they have times or are far more than chance would give. */
+  /** Pairs equal rows in any order, if their times tell or they are far more than chance would give. */
   private void pairStrays() {
     long open = 0;
     long known = 0;
@@ -124,7 +124,7 @@ final class Comparison {
     }
     double expected = (double) open * learned.coincidence();
     boolean unordered =
-        timed
+        learned.timesTell
             || (known >= FEWEST_STRAYS && (double) known >= 5 * expected + 4 * Math.sqrt(expected));
     boolean distinct = timed ? ties * ROWS_PER_TIE <= file.size() : source.isFine();
     for (long row = 0; row < file.size(); row++) {

@@ -3,7 +3,9 @@ package io.fluxfit.overlap;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.state.FingerprintPage;
 import io.fluxfit.state.Fingerprints;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 
 /** What a first reading keeps of a file: each row's fingerprint and line. */
 final class FileRows implements AutoCloseable {
@@ -22,6 +24,7 @@ final class FileRows implements AutoCloseable {
   private int sampled;
   private int precise;
   private int unmoved;
+  private double[] firstRow = {};
 
   /** Under this name, unless its batches have positions, which name their source. */
   FileRows(Path directory, String file) {
@@ -35,6 +38,7 @@ final class FileRows implements AutoCloseable {
     if (position != null) name = Fingerprints.hash(position.source());
     unfinished = batch.isProvisional();
     timed |= prints.isTimed();
+    if (rows.size() == 0 && batch.size() > 0) firstRow = numbers(batch);
     for (int row = 0; row < batch.size(); row++) {
       long values = prints.values(row);
       rows.add(values | (prints.hasTime(row) ? 0 : RowSequence.UNDATED), prints.moment(row));
@@ -45,6 +49,26 @@ final class FileRows implements AutoCloseable {
       if (sampled++ > 0 && !rows.moves(rows.size() - 1)) unmoved++;
       if (isPrecise(prints.target(row))) precise++;
     }
+  }
+
+  /** Those of a batch's first row. */
+  static double[] numbers(Batch batch) {
+    return IntStream.range(0, batch.columnCount()).mapToDouble(at -> batch.get(at, 0)).toArray();
+  }
+
+  /** Whether its first row has these numbers, but for further digits of one of them. */
+  boolean completes(double[] cut) {
+    int longer = 0;
+    for (int at = 0; at < firstRow.length; at++) {
+      if (firstRow[at] == cut[at]) continue;
+      if (++longer > 1 || !Double.isFinite(firstRow[at])) return false;
+      if (cut[at] != 0 && !digits(firstRow[at]).startsWith(digits(cut[at]))) return false;
+    }
+    return true;
+  }
+
+  private static String digits(double value) {
+    return BigDecimal.valueOf(value).stripTrailingZeros().unscaledValue().toString();
   }
 
   /** Whether it has three decimals and four significant digits, at the least. */

@@ -46,12 +46,16 @@ record LastLine(long line, long before, long values, long moment, double stamp, 
 
   /** Its row, to be learned. A mark remembers it, since its file's bookmark stops short of it. */
   Batch learn(BatchCodec codec) {
-    Batch batch = codec.read(Base64.getDecoder().decode(row));
+    Batch batch = batch(codec);
     String name = name(line, values, moment);
     batch.setStamp(0, stamp);
     batch.setFile(name);
     batch.setMarks(Map.of(SOURCE, "", name, "learned"));
     return batch;
+  }
+
+  private Batch batch(BatchCodec codec) {
+    return codec.read(Base64.getDecoder().decode(row));
   }
 
   /** Whether a file goes on from its bookmark with a row that has been {@link #learn learned}. */
@@ -65,12 +69,14 @@ record LastLine(long line, long before, long values, long moment, double stamp, 
   }
 
   /** Whether a file, whose repeats are flagged, brings this row again, whole or as it was. */
-  boolean isBroughtBy(FileRows file) {
+  boolean isBroughtBy(FileRows file, BatchCodec codec) {
     RowSequence rows = file.rows;
     boolean alone = before == Fingerprints.HOLE;
-    // Files of one row all start on the same line, and only their times tell them apart.
     boolean resumes = rows.size() > 0 && file.line(0) == line && !rows.has(0, RowSequence.REPEAT);
-    if (resumes && !(alone && rows.moment(0) != moment)) return true;
+    if (resumes && !alone) return true;
+    // Files of one row all start on the same line, and only the row tells them apart.
+    if (resumes && rows.moment(0) == moment && file.completes(FileRows.numbers(batch(codec))))
+      return true;
     for (long at = 0; at < rows.size(); at++) {
       boolean equal = rows.values(at) == values;
       if (equal && (file.isFine() || (file.isTimed() && rows.moment(at) == moment))) return true;

@@ -23,10 +23,19 @@ final class LearnedRows implements AutoCloseable {
   private static final int PROBES = 2048;
   private static final int FEWEST_KINDS_TO_REORDER = 16;
 
+  /** Rows of one time are often equal if more than one in so many is. */
+  private static final int ROWS_PER_TWIN = 100;
+
   final RowSequence rows;
 
   /** Whether rows are compared by their times as well as their values. */
   final boolean timed;
+
+  /**
+   * Whether the times show that equal rows are the same. They do not where the file only shares its
+   * first or last time with the store, such as a date, and rows of one time are often equal.
+   */
+  final boolean timesTell;
 
   private final FileRows file;
   private final ScratchTable counts;
@@ -36,6 +45,7 @@ final class LearnedRows implements AutoCloseable {
   private @Nullable FingerprintPage passed;
   private boolean follows;
   private boolean shared;
+  private boolean sharesSpan;
 
   /** Some stored rows, whose counts show how often rows are equal by chance. */
   private final long[] probes = new long[PROBES];
@@ -57,12 +67,25 @@ final class LearnedRows implements AutoCloseable {
     counts = new ScratchTable(directory);
     FingerprintLog.read(store, this::take);
     endStoredFile();
+    timesTell = timed && (sharesSpan || twins() * ROWS_PER_TWIN <= probeCount);
+    if (timed && !timesTell) total = rowsAtSharedTimes(directory);
+  }
+
+  private long rowsAtSharedTimes(Path directory) {
+    long found = 0;
+    try (ScratchTable times = new ScratchTable(directory)) {
+      for (long row = 0; row < rows.size(); row++)
+        if (isInFile(rows.identity(row, true))) times.putIfAbsent(rows.place(row, true), 1);
+      for (long row = 0; row < rows.size(); row++) found += times.get(rows.place(row, true));
+    }
+    return found;
   }
 
   private void take(FingerprintPage page) {
     shared = false;
     if (timed ? page.span().meets(file.span) : page.hasUntimedRows() || !file.isTimed()) {
       if (!indexed) index();
+      sharesSpan |= !page.span().touches(file.span);
       visit(page, this::count);
     }
     if (shared && passed != null) visit(passed, this::keep);
@@ -90,7 +113,7 @@ final class LearnedRows implements AutoCloseable {
     if (opens) endStoredFile();
     if (values == Fingerprints.HOLE) return;
     long identity = RowSequence.identity(values, timed ? moment : 0);
-    if (!timed && probeCount < PROBES) {
+    if (probeCount < PROBES) {
       probes[probeCount++] = identity;
       counts.putIfAbsent(identity, PROBE);
     }
@@ -157,9 +180,13 @@ final class LearnedRows implements AutoCloseable {
 
   /** The share of stored rows that equal another: about the chance that a new row equals one. */
   double coincidence() {
-    double equal = 0.5;
+    return (twins() + 0.5) / Math.max(1, probeCount);
+  }
+
+  private int twins() {
+    int equal = 0;
     for (int i = 0; i < probeCount; i++) if (count(probes[i]) > 1) equal++;
-    return equal / Math.max(1, probeCount);
+    return equal;
   }
 
   @Override

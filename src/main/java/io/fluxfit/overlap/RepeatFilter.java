@@ -150,7 +150,7 @@ public final class RepeatFilter {
     long changed =
         rows.rows.size() == 0 ? Comparison.NONE : Comparison.judge(store, rows, directory);
     if (changed != Comparison.NONE) throw refusal(rows.line(changed), changed);
-    waitingIsBrought = waiting != null && waiting.isBroughtBy(rows);
+    waitingIsBrought = waiting != null && waiting.isBroughtBy(rows, codec);
     if (rows.findLastRepeat()) ahead = rows;
     else rows.close();
   }

@@ -52,6 +52,13 @@ public final class FingerprintPage {
     public boolean meets(TimeSpan other) {
       return Math.max(earliest, other.earliest) <= Math.min(latest, other.latest);
     }
+
+    /** Whether all that they share is the other's first or last instant. */
+    public boolean touches(TimeSpan other) {
+      long from = Math.max(earliest, other.earliest);
+      return from == Math.min(latest, other.latest)
+          && (from == other.earliest || from == other.latest);
+    }
   }
 
   final long number;

@@ -26,6 +26,12 @@ public final class Fingerprints {
 
   private static final double LARGEST_ROUNDED = 0x1p42;
 
+  /** R and spreadsheets save so many digits, which moves a number by fewer than so many ulps. */
+  private static final int SAVED_DIGITS = 15;
+
+  private static final int SAVED_ULPS = 48;
+  private static final double LARGEST_EXACT_POWER = 1e22;
+
   /** Leaves room for the difference of two differences of times. */
   private static final int SPARE_TIME_BITS = 6;
 
@@ -100,7 +106,20 @@ public final class Fingerprints {
   private static long bits(double value) {
     long bits = Double.doubleToRawLongBits(value + 0.0);
     if (Math.abs(value) >= LARGEST_ROUNDED) return bits;
+    if (rounded(bits - SAVED_ULPS) == rounded(bits + SAVED_ULPS)) return rounded(bits);
+    return rounded(Double.doubleToRawLongBits(asSaved(value)));
+  }
+
+  private static long rounded(long bits) {
     return (bits + (1L << (DOUBTFUL_BITS - 1))) & -(1L << DOUBTFUL_BITS);
+  }
+
+  private static double asSaved(double value) {
+    double exponent = Math.floor(StrictMath.log10(Math.abs(value)));
+    double scale = StrictMath.pow(10, SAVED_DIGITS - 1 - exponent);
+    if (scale > LARGEST_EXACT_POWER) return value;
+    double digits = Math.rint(value * scale);
+    return (digits + Math.rint(Math.fma(value, scale, -digits))) / scale;
   }
 
   /** A hash of text. */

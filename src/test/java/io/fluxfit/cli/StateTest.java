@@ -65,6 +65,15 @@ class StateTest {
   }
 
   @Test
+  void filesOfOneUnfinishedRowEachAddItUnlessTheyCompleteIt() throws IOException {
+    assertThat(n("x,y\n1,2.5")).isEqualTo(1);
+    assertThat(n("x,y\n2,2.5")).isEqualTo(2);
+    assertThat(n("x,y\n2,4.1")).isEqualTo(3);
+    assertThat(n("x,y\n2,4.17")).isEqualTo(3);
+    assertThat(n("x,y\n2,4.17\n3,6")).isEqualTo(4);
+  }
+
+  @Test
   void theLastDescentIsNotSaved() throws IOException {
     String[] options = {"--optimizer", "momentum", "--batch", "7"};
     Path log = write("log.csv", Line.csv(0, 100));
@@ -169,7 +178,7 @@ class StateTest {
 
   @Test
   void aTimeColumnThatTheFitIgnoresShowsEqualReadingsToBeNew() throws IOException {
-    for (int day = 0; day < 2; day++) {
+    for (long day = 0; day < 2; day++) {
       StringBuilder text = new StringBuilder("timestamp,x,y\n");
       for (int row = 0; row < 100; row++)
         text.append(1_800_000_000 + 86_400 * day + row).append(',').append(Line.rows(row, row + 1));

@@ -11,6 +11,8 @@ import io.fluxfit.state.Checkpointer;
 import io.fluxfit.state.IdempotencyLog;
 import io.fluxfit.testing.Line;
 import io.fluxfit.testing.MemoryStore;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 
 class RepeatFilterTest {
@@ -270,6 +274,40 @@ class RepeatFilterTest {
     List<Row> first = new ArrayList<>(all.subList(0, 200));
     first.set(50, new Row(all.get(250).time, null, 1, 2));
     expect("overlapping", first, all.subList(150, 300), 100);
+    assertThat(faults).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 200})
+  void coarseRowsThatShareATimeWithTheLastFileAreNew(int perTime) {
+    for (int seed = 0; seed < 10; seed++) {
+      Random random = new Random(seed);
+      List<Row> rows = new ArrayList<>();
+      for (int i = 0; i < 1000; i++)
+        rows.add(new Row(Math.floorDiv(i, perTime), null, random.nextInt(3), random.nextInt(3)));
+      expect(seed + " next", rows.subList(0, 305), rows.subList(305, 317), 12);
+      expect(seed + " short", rows.subList(317, 319), 2);
+      expect(seed + " long", rows.subList(319, 605), 286);
+      expect(seed + " from the last time on", rows.subList(600, 850), 245);
+      expect(seed + " overlapping", rows.subList(820, 1000), 150);
+    }
+    assertThat(faults).isEmpty();
+  }
+
+  @Test
+  void numbersMayBeSavedAgainWithFifteenDigits() {
+    Random random = new Random(1);
+    DoubleUnaryOperator saved =
+        value -> new BigDecimal(value).round(new MathContext(15)).doubleValue();
+    List<Row> full = new ArrayList<>();
+    List<Row> shorter = new ArrayList<>();
+    for (int i = 0; i < 20_000; i++) {
+      double x = random.nextGaussian() * Math.pow(10, i % 12 - 3);
+      double y = random.nextGaussian();
+      full.add(new Row(i, null, x, y));
+      shorter.add(new Row(i, null, saved.applyAsDouble(x), saved.applyAsDouble(y)));
+    }
+    expect("saved again", full, shorter, 0);
     assertThat(faults).isEmpty();
   }
 
