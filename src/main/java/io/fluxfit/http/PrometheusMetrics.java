@@ -2,6 +2,7 @@ package io.fluxfit.http;
 
 import io.fluxfit.metrics.BrokerMetrics;
 import io.fluxfit.metrics.FitMetrics;
+import io.fluxfit.text.Printable;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -48,7 +49,17 @@ public final class PrometheusMetrics implements AutoCloseable {
 
   /** Prometheus's text format 0.0.4. With many keys it takes a while: keep it off event loops. */
   public String scrape() {
-    return registry.scrape();
+    String text = registry.scrape();
+    StringBuilder shown = new StringBuilder();
+    int copied = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\n' || !Printable.needsEscape(c)) continue;
+      // The format has no escape for these, so the label spells one out, as other outputs do.
+      shown.append(text, copied, i).append('\\').append(Printable.escape(c));
+      copied = i + 1;
+    }
+    return copied == 0 ? text : shown.append(text, copied, text.length()).toString();
   }
 
   @Override

@@ -111,7 +111,9 @@ final class Comparison {
     return !file.isHole(row) && !file.has(row, ALIGNED | STRAY | REPEAT);
   }
 
-  /** Pairs equal rows in any order, if their times tell or they are far more than chance would give. */
+  /**
+   * Pairs equal rows in any order, if their times tell or they are far more than chance would give.
+   */
   private void pairStrays() {
     long open = 0;
     long known = 0;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
 
 class PrometheusMetricsTest {
-  private static final String AWKWARD_KEY = "é\"} 1\nfake{a=\"\\";
+  private static final String AWKWARD_KEY = "\u001b\u202eé\"} 1\nfake{a=\"\\";
 
   @Test
   void hasTheDocumentedNamesAndKeepsKeysAsText() throws Exception {
@@ -21,7 +21,7 @@ class PrometheusMetricsTest {
     String manual = Files.readString(Path.of("docs/monitoring.md"));
 
     assertThat(text)
-        .contains("key=\"é\\\"} 1\\nfake{a=\\\"\\\\\"", "jvm_memory_used_bytes{")
+        .contains("key=\"\\\\u001b\\\\u202eé\\\"} 1\\nfake{a=\\\"\\\\\"", "jvm_memory_used_bytes{")
         .doesNotContain("\nfake");
     assertThat(
             text.lines()
