@@ -85,7 +85,7 @@ public final class Archive {
     for (int i = 0; i < pieces.size(); i++) {
       Piece piece = pieces.get(i);
       bytes += problem.summaryBytes() + piece.sample.bytes();
-      if (piece.blocks != null) bytes += piece.blocks.bytes(problem);
+      if (piece.blocks != null) bytes += piece.blocks.bytes();
     }
     return bytes;
   }

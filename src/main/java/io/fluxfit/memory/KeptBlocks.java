@@ -30,7 +30,7 @@ final class KeptBlocks {
   private final Linearizer linearizer;
   private final Problem problem;
   private final LinearizationPoint anchor;
-  private final PackedBlocks done = new PackedBlocks(Blocks.MOST);
+  private final PackedBlocks done = new PackedBlocks();
   private final Summary open;
 
   /** The weight of one block, and what the open one lacks of it. */
@@ -55,7 +55,7 @@ final class KeptBlocks {
    * @param whole a summary of them all
    */
   Blocks after(Blocks older, Summary whole) {
-    for (Summary block : older.summaries()) done.add(block, linearizer);
+    for (Summary block : older.summaries()) add(block);
     summariseLightBlocks();
     for (int b = 0; b < kept.blocks.size(); b++) {
       Cached cached = kept.blocks.get(b).forErrors;
@@ -129,8 +129,13 @@ final class KeptBlocks {
     linearizer.fold(open, from == 0 ? rows : rows.slice(from, rows.size), anchor);
   }
 
+  private void add(Summary block) {
+    done.add(block, Blocks.MOST + 1);
+    done.limitTo(Blocks.MOST, linearizer);
+  }
+
   private void close() {
-    if (open.count > 0) done.add(open, linearizer);
+    if (open.count > 0) add(open);
     open.clear();
     lacking += share;
   }

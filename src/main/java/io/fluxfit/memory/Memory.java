@@ -198,7 +198,7 @@ public final class Memory {
     long summaries = 1L + (window == null ? 0 : window.summaries());
     return summaries * problem.summaryBytes()
         + (kept == null ? 0 : kept.bytes())
-        + (blocks == null ? 0 : blocks.bytes(problem));
+        + (blocks == null ? 0 : blocks.bytes());
   }
 
   /** The lowest limit on kept rows at which folding saves room and still leaves a sound fit. */

@@ -22,9 +22,10 @@ final class StreamBlocks {
   /** From this many rows a column on, merging a run twice is cheaper than folding it twice. */
   private static final int LONG_RUN = 4;
 
-  private final PackedBlocks closed;
+  /** The last of them is open: it takes the next rows. */
+  private final PackedBlocks packed = new PackedBlocks();
+
   private final @Nullable ResidualMoments moments;
-  private final Summary open;
 
   /** The rows that it has been given, and those that the open block still takes. */
   private long seen;
@@ -36,8 +37,6 @@ final class StreamBlocks {
   private long stride = 1;
 
   private StreamBlocks(Problem problem) {
-    closed = new PackedBlocks((problem.forgetting.fades() ? MOST_FADING : Blocks.MOST) - 1);
-    open = Summary.ofBlock(problem);
     moments = ResidualMoments.of(problem);
   }
 
@@ -45,7 +44,7 @@ final class StreamBlocks {
   static @Nullable StreamBlocks ifWanted(Linearizer linearizer, Summary total) {
     if (!areWanted(linearizer.problem)) return null;
     StreamBlocks blocks = new StreamBlocks(linearizer.problem);
-    blocks.open.set(total);
+    if (total.count > 0) blocks.packed.add(linearizer.spareBlock(0).set(total), Blocks.MOST);
     return blocks;
   }
 
@@ -68,9 +67,10 @@ final class StreamBlocks {
   }
 
   private void begin(Linearizer linearizer, Summary total, double now) {
-    if (open.count > 0) closed.add(open, linearizer);
-    open.clear();
     Forgetting forgetting = linearizer.problem.forgetting;
+    int most = forgetting.fades() ? MOST_FADING : Blocks.MOST;
+    packed.limitTo(most - 1, linearizer);
+    packed.add(linearizer.spareBlock(0).clear(), most);
     double latest = Math.max(now, total.clock);
     double rows = Math.min((double) seen, total.mass * forgetting.decay(latest - total.clock));
     room = (long) (rows / PARTS) + 1;
@@ -80,6 +80,7 @@ final class StreamBlocks {
   }
 
   private void foldRun(Linearizer linearizer, Summary total, Rows run, LinearizationPoint anchor) {
+    Summary open = packed.last(linearizer);
     if (moments != null && run.size >= LONG_RUN * (total.system.width() + 2)) {
       Summary alone = linearizer.spareSummary();
       alone.clock = total.clock;
@@ -91,6 +92,7 @@ final class StreamBlocks {
       open.advance(total.clock);
       linearizer.foldAgain(open, run.size);
     }
+    packed.setLast(open);
     if (moments != null) moments.add(linearizer, run, total.clock, seen, stride);
     seen += run.size;
     room -= run.size;
@@ -98,8 +100,7 @@ final class StreamBlocks {
 
   /** A copy of the blocks as they would be at another anchor, as far as is foreseen. */
   Blocks at(Problem problem, double[] from, double[] to) {
-    List<Summary> blocks = closed.unpack(problem);
-    if (open.count > 0) blocks.add(Summary.ofBlock(problem).set(open));
+    List<Summary> blocks = packed.unpack(problem);
     for (Summary block : blocks) block.moveTarget(from, to);
     ResidualMoments copy = moments == null ? null : moments.copy();
     if (copy != null) copy.moveTarget(from, to);
@@ -108,24 +109,18 @@ final class StreamBlocks {
 
   /** Moves them there for good. */
   void move(Linearizer linearizer, double[] from, double[] to) {
-    List<Summary> blocks = closed.unpack(linearizer.problem);
-    closed.clear();
-    for (Summary block : blocks) {
-      block.moveTarget(from, to);
-      closed.add(block, linearizer);
-    }
-    open.moveTarget(from, to);
+    packed.moveTarget(linearizer, from, to);
     if (moments != null) moments.moveTarget(from, to);
   }
 
   /** About what it takes of the heap. */
-  long bytes(Problem problem) {
-    return closed.bytes() + (moments == null ? 0 : problem.summaryBytes() + moments.bytes());
+  long bytes() {
+    return packed.bytes() + (moments == null ? 0 : moments.bytes());
   }
 
   BlocksRecord save() {
-    BlocksRecord.Builder saved = BlocksRecord.newBuilder().setOpen(open.save());
-    closed.save(saved, open.packedLength());
+    BlocksRecord.Builder saved = BlocksRecord.newBuilder();
+    packed.save(saved);
     if (moments != null) moments.save(saved);
     return saved.setSeen(seen).setRoom(room).setEndsAt(endsAt).setStride(stride).build();
   }
@@ -134,13 +129,12 @@ final class StreamBlocks {
   static @Nullable StreamBlocks restore(BlocksRecord saved, Linearizer linearizer) {
     if (!areWanted(linearizer.problem)) return null;
     StreamBlocks blocks = new StreamBlocks(linearizer.problem);
-    blocks.restore(saved);
+    blocks.restore(saved, linearizer.spareBlock(0).packedLength());
     return blocks;
   }
 
-  private void restore(BlocksRecord saved) {
-    open.restore(saved.getOpen());
-    closed.restore(saved, open.packedLength());
+  private void restore(BlocksRecord saved, int packedLength) {
+    packed.restore(saved, packedLength);
     if (moments != null) moments.restore(saved);
     seen = saved.getSeen();
     room = saved.getRoom();
