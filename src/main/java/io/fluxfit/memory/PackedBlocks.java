@@ -24,7 +24,7 @@ final class PackedBlocks {
   void add(Summary block, int most) {
     length = block.packedLength();
     if (values.length == size * length)
-      values = Arrays.copyOf(values, Math.min(most, 2 * size + 2) * length);
+      values = Arrays.copyOf(values, Math.min(most, size + 4) * length);
     size++;
     setLast(block);
   }
