@@ -63,7 +63,7 @@ final class BacklogProbe extends ChannelDuplexHandler {
   private long awaited;
   private long awaitedSince = tickedAt;
 
-  /** It pings after a silence of {@code quiet}. */
+  /** It pings after a silence of {@code quiet}, and waits as long again before it falls behind. */
   BacklogProbe(boolean behind, Duration quiet, Consumer<Transition> listener) {
     this.behind = behind;
     this.listener = listener;
@@ -120,7 +120,7 @@ final class BacklogProbe extends ChannelDuplexHandler {
       context.fireExceptionCaught(new IOException(NO_ANSWER));
       return;
     }
-    if (silentTicks > quietTicks + SLOW_ANSWER_TICKS) fallBehind();
+    if (silentTicks > quietTicks + Math.max(quietTicks, SLOW_ANSWER_TICKS)) fallBehind();
     if (pings.isEmpty() && (behind || silentTicks > quietTicks)) {
       var unused = context.channel().writeAndFlush(MqttPingReq.INSTANCE);
     }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the client's failures into words that say what to do. */
 final class FailureMessages {
+  /** What Netty's native transport puts before the system's own words. */
+  private static final String SYSTEM_CALL = "^\\w+\\(\\.\\.\\) failed[^:]*: ";
+
   private FailureMessages() {}
 
   /** Whether there is no broker there yet, as opposed to one that says no. */
@@ -42,7 +45,7 @@ final class FailureMessages {
           .formatted(words);
     if (words.equals(BacklogProbe.NO_ANSWER)) return words;
     if (!words.contains("CONNACK") && find(failure, ConnectionClosedException.class) == null)
-      return words;
+      return words.replaceFirst(SYSTEM_CALL, "");
     return url.secure() || url.port() != 8883
         ? "the connection was closed"
         : "the connection was closed; port 8883 usually needs mqtts://";

@@ -6,6 +6,7 @@ import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.metrics.BrokerStatus;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,9 @@ public final class MqttSource implements AutoCloseable {
 
   /** The longest silence after which it checks that the broker is there. */
   private static final Duration LONGEST_QUIET = Duration.ofSeconds(15);
+
+  /** A join asks no sooner, or a distant broker would always seem to be behind. */
+  private static final Duration SHORTEST_JOIN_QUIET = Duration.ofSeconds(1);
 
   private static final int CHECKS_BEFORE_EXPIRY = 4;
 
@@ -118,15 +122,20 @@ public final class MqttSource implements AutoCloseable {
             settings, options, topics, latest, marks, ignored, this::cancelStrays, access.notices);
     // The first batch holds off the expiry of keys, however long the connection takes.
     Batch opening = batch(batcher, List.of(nameSession()));
-    Duration expiry = settings.find(Setting.EXPIRE_AFTER);
-    Duration quiet =
-        expiry == null
-            ? LONGEST_QUIET
-            : Collections.min(List.of(LONGEST_QUIET, expiry.dividedBy(CHECKS_BEFORE_EXPIRY)));
     return Flux.<Batch>generate(sink -> next(batcher, sink))
-        .doFirst(() -> connect(quiet))
+        .doFirst(() -> connect(quiet(settings)))
         .subscribeOn(Schedulers.boundedElastic())
         .startWith(opening);
+  }
+
+  /** A stalled link must be noticed before it expires a key, or hides the age of an input. */
+  private Duration quiet(Settings settings) {
+    List<Duration> limits = new ArrayList<>(List.of(LONGEST_QUIET));
+    Duration expiry = settings.find(Setting.EXPIRE_AFTER);
+    if (expiry != null) limits.add(expiry.dividedBy(CHECKS_BEFORE_EXPIRY));
+    if (joinAge != null)
+      limits.add(Collections.max(List.of(SHORTEST_JOIN_QUIET, joinAge.dividedBy(2))));
+    return Collections.min(limits);
   }
 
   /** Takes the session's name from the store, or makes one for the store to keep. */

@@ -161,6 +161,25 @@ class DeliveryIT {
     }
   }
 
+  @Test
+  void whatAStalledLinkHeldBackIsABacklog() throws Exception {
+    try (Mosquitto broker = new Mosquitto(folder);
+        Gateway gateway = new Gateway(broker, null);
+        LiveFit fit = new LiveFit(gateway.url("t"), "5")) {
+      fit.source.join(Duration.ofSeconds(1));
+      fit.start(LINE, null);
+      Programs.await("a live connection", PATIENCE, () -> !fit.behind);
+      gateway.fallSilent();
+      broker.publish("t", "{\"x\":1}", "{\"y\":2}");
+      // Without a join, it would not even ask for 15 s.
+      Programs.await("the stall", Duration.ofSeconds(14), () -> fit.behind);
+      broker.publish("t", "{\"y\":9}");
+      gateway.resume();
+      assertThat(fit.await(totals -> totals.rows() == 2).skipped())
+          .isEqualTo(Map.of(Skip.UNPAIRED, 1L));
+    }
+  }
+
   private static LiveFit joining(Mosquitto broker, String version, Path state) throws Exception {
     LiveFit fit = new LiveFit(broker.url("t"), version);
     fit.source.join(Duration.ofSeconds(30));

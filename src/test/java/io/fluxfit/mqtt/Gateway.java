@@ -6,6 +6,7 @@ import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -31,7 +32,7 @@ final class Gateway implements AutoCloseable {
   private final DisposableServer server;
   private final List<Connection> links = new CopyOnWriteArrayList<>();
   private volatile int expirySeconds;
-  private volatile boolean silent;
+  private volatile CompletableFuture<Boolean> flowing = CompletableFuture.completedFuture(true);
 
   /** With TLS if there is a certificate, whose key is in key.pem beside it. */
   Gateway(Mosquitto broker, @Nullable Path certificate) {
@@ -60,14 +61,18 @@ final class Gateway implements AutoCloseable {
     return this;
   }
 
-  /** Passes nothing from the broker until {@link #hangUp}. */
+  /** Holds back what the broker sends, until {@link #resume} or {@link #hangUp}. */
   void fallSilent() {
-    silent = true;
+    flowing = new CompletableFuture<>();
+  }
+
+  void resume() {
+    flowing.complete(true);
   }
 
   void hangUp() {
     links.forEach(Connection::dispose);
-    silent = false;
+    resume();
   }
 
   private Mono<Void> relay(WebsocketInbound in, WebsocketOutbound out) {
@@ -84,7 +89,7 @@ final class Gateway implements AutoCloseable {
                             link.inbound()
                                 .receive()
                                 .asByteArray()
-                                .filter(bytes -> !silent)
+                                .delayUntil(bytes -> Mono.fromFuture(flowing, true))
                                 .index((n, bytes) -> n == 0 ? withExpiry(bytes) : bytes)
                                 .map(Unpooled::wrappedBuffer)
                                 .map(BinaryWebSocketFrame::new))

@@ -184,7 +184,7 @@ class MqttSourceIT {
   void namesAnAbsentBrokerOrWaitsForIt() throws Exception {
     try (Mosquitto broker = new Mosquitto(folder)) {
       broker.stop();
-      assertRefused(broker.url("t"), anonymous("5"), "127.0.0.1:" + broker.port(), "refused");
+      assertRefused(broker.url("t"), anonymous("5"), broker.port() + ": Connection refused");
       try (MqttSource source = source(broker.url("t"), anonymous("5").waitForBroker());
           Session session = fit(source)) {
         Programs.await("a notice", PATIENCE, () -> !notices.isEmpty());
