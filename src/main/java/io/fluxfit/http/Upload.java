@@ -32,6 +32,9 @@ final class Upload {
   private static final int LONGEST_KEY = 255;
   private static final int UNZIPPED_PIECE = 1 << 17;
 
+  /** A body that is held is decoded in parts of so many bytes, however it trickles in. */
+  private static final int HELD_PART = 8 << 10;
+
   /** About what a batch takes besides its rows. */
   private static final int BATCH_OVERHEAD = 512;
 
@@ -42,7 +45,7 @@ final class Upload {
   private final BodyDecoder decoder;
   private final DecoderBudget.Share decoderShare;
   private final int rowBytes;
-  private final @Nullable Batch whole;
+  private final @Nullable HeldBody whole;
   private final UploadQueue.RowCounts counts = new UploadQueue.RowCounts();
 
   /** The bytes that it buffers itself, which count against the queue's budget. */
@@ -50,6 +53,8 @@ final class Upload {
 
   private volatile Mono<Void> lastBatch = Mono.empty();
   private long received;
+  private long decoded;
+  private long heldParts;
 
   /** Whether it is more than one line taken for a header. An empty JSON array is. */
   private boolean hasRowsOrLines;
@@ -70,8 +75,7 @@ final class Upload {
     int columns = settings.model().columns().size();
     rowBytes = Double.BYTES * columns;
     String id = headers.get("Idempotency-Key");
-    whole = id == null ? null : new Batch(columns, 16);
-    if (whole != null && id != null) whole.setId(id);
+    whole = id == null ? null : new HeldBody(id, columns, decoder);
   }
 
   Mono<Void> run() {
@@ -110,7 +114,7 @@ final class Upload {
   }
 
   private void check() {
-    String id = whole == null ? null : whole.id();
+    String id = whole == null ? null : whole.id;
     if (id != null && (id.isEmpty() || id.length() > LONGEST_KEY))
       throw new HttpError(400, "an Idempotency-Key has 1 to " + LONGEST_KEY + " characters");
     if (exchange.request().isMultipart())
@@ -169,21 +173,25 @@ final class Upload {
     for (int i = piece.position(); !hasRowsOrLines && i < piece.limit(); i++)
       hasRowsOrLines = piece.get(i) == '\n' || piece.get(i) == '[';
     decoder.push(piece);
-    decode();
+    if (whole == null || received - decoded >= HELD_PART) decode();
     decoderShare.charge(decoder);
     return queue.needsBackpressure() ? lastBatch : Mono.empty();
   }
 
   private void decode() {
+    decoded = received;
     for (Batch batch; (batch = decoder.next()) != null; ) {
       hasRowsOrLines = true;
       long bytes = (long) batch.size() * rowBytes;
       if (whole == null) {
         lastBatch = queue.submit(batch, bytes + BATCH_OVERHEAD, counts);
       } else {
-        checkWhole((long) whole.size() * rowBytes + bytes);
-        hold(bytes);
-        whole.append(batch);
+        checkWhole(whole.rows() * rowBytes + bytes);
+        whole.add(batch);
+        // A part has about as much room as its text had bytes.
+        long room = Math.max(whole.rows() * rowBytes, received);
+        hold(room - heldParts);
+        heldParts = room;
       }
     }
   }
@@ -195,10 +203,7 @@ final class Upload {
       throw new HttpError(
           400, "the body is a header and no rows; curl -d drops line ends, --data-binary does not");
     }
-    if (whole != null) {
-      whole.setArrival(System.currentTimeMillis());
-      lastBatch = queue.submit(whole, BATCH_OVERHEAD, counts);
-    }
+    if (whole != null) lastBatch = queue.submit(whole, BATCH_OVERHEAD, counts);
     return Mono.empty();
   }
 

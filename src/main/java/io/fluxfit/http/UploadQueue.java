@@ -17,9 +17,11 @@ import reactor.core.publisher.Sinks;
 /** The posted rows that wait for one fit, from any number of uploads, within a budget of memory. */
 final class UploadQueue {
   private static final long HEAP_SHARE = Runtime.getRuntime().maxMemory() / 5;
+  private static final int RECENT_IDS = 10_000;
 
   private final Sinks.Many<PendingBatch> queue = Sinks.many().unicast().onBackpressureBuffer();
   private final Set<PendingBatch> open = new LinkedHashSet<>();
+  private final Set<String> recentIds = new LinkedHashSet<>();
   private final Sinks.Empty<Void> ended = Sinks.empty();
   private final AtomicLong held = new AtomicLong();
   private final long budget;
@@ -43,6 +45,7 @@ final class UploadQueue {
     final long bytes;
     final RowCounts counts;
     final Sinks.Empty<Void> done = Sinks.empty();
+    @Nullable HeldBody body;
     boolean taken;
     Map<Skip, Integer> reasons = Map.of();
 
@@ -88,22 +91,36 @@ final class UploadQueue {
 
   private synchronized boolean take(PendingBatch pending) {
     pending.taken = true;
-    return open.contains(pending);
+    if (!open.contains(pending)) return false;
+    HeldBody body = pending.body;
+    pending.body = null;
+    if (body != null) body.fill(!recentIds.add(body.id));
+    if (recentIds.size() > RECENT_IDS) recentIds.remove(recentIds.iterator().next());
+    return true;
   }
 
   /** Queues a batch, and completes when it is acknowledged. */
-  synchronized Mono<Void> submit(Batch batch, long bytes, RowCounts counts) {
+  Mono<Void> submit(Batch batch, long bytes, RowCounts counts) {
+    return submit(new PendingBatch(batch, bytes, counts));
+  }
+
+  Mono<Void> submit(HeldBody body, long bytes, RowCounts counts) {
+    PendingBatch pending = new PendingBatch(body.batch, bytes, counts);
+    pending.body = body;
+    return submit(pending);
+  }
+
+  private synchronized Mono<Void> submit(PendingBatch pending) {
     // After a gap, the counts would no longer tell a sender where to go on.
-    if (counts.refusal != null) throw counts.refusal;
+    if (pending.counts.refusal != null) throw pending.counts.refusal;
     checkTrouble();
-    PendingBatch pending = new PendingBatch(batch, bytes, counts);
-    batch.setReceipt(pending);
+    pending.batch.setReceipt(pending);
     open.add(pending);
     if (queue.tryEmitNext(pending).isFailure()) {
       open.remove(pending);
       throw stopped();
     }
-    hold(bytes);
+    hold(pending.bytes);
     return pending.done.asMono();
   }
 

@@ -13,6 +13,9 @@ import io.fluxfit.testing.Programs;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +32,7 @@ import org.junit.jupiter.api.Timeout;
 class UploadTest {
   private static final String CHUNKED = "Transfer-Encoding: chunked";
   private static final String KEY = "Idempotency-Key";
+  private static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
   private static final Limits SMALL = new Limits(99, 9, PATIENCE, 1 << 20, 50_000, 200_000);
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -55,6 +59,33 @@ class UploadTest {
       for (String empty : new String[] {"", "[]", "x,y\n"})
         assertThat(client.post(empty).json()).isEqualTo(counts(0, 0));
       assertThat(served.n()).isEqualTo(5);
+    }
+  }
+
+  /** A reading each minute on the night that Berlin repeats an hour; y is its minute. */
+  private static String night(int from, int to) {
+    StringBuilder rows = new StringBuilder("x,y\n");
+    for (long minute = from; minute < to; minute++) {
+      Instant time = Instant.parse("2026-10-25T01:00:00Z").plusSeconds(60 * minute);
+      rows.append(LocalDateTime.ofInstant(time, BERLIN)).append(',').append(minute).append('\n');
+    }
+    return rows.toString();
+  }
+
+  @Test
+  void aRetryOrARefusedPostIsNoSecondPassOfARepeatedHour() throws Exception {
+    ReadOptions zoned = ReadOptions.builder().zone(BERLIN).build();
+    try (Served served = new Served(Served.line(), zoned, Limits.USUAL, null)) {
+      Client client = served.client;
+      client.post(night(-120, -45), KEY, "1");
+      client.post(night(-45, -30), KEY, "2");
+      client.post(night(-45, -30), KEY, "2");
+      String tooLong = night(-30, -15) + "1".repeat(2 << 20) + "\n";
+      assertThat(client.post(tooLong, KEY, "3").status()).isEqualTo(413);
+      client.post(night(-30, -15), KEY, "3");
+      client.post(night(-15, 120), KEY, "4");
+      assertThat(served.n()).isEqualTo(240);
+      assertThat(client.result().get("rmse").asDouble()).isLessThan(1e-3);
     }
   }
 
