@@ -159,7 +159,7 @@ final class Comparison {
       tally(places, place, STORED);
       if (!learned.isMissed(row)) continue;
       tally(places, place, MISSED);
-      if (isRepeated(row - 1) || isRepeated(row + 1)) tally(places, place, AMID);
+      if (isRepeated(row - 1, places) || isRepeated(row + 1, places)) tally(places, place, AMID);
     }
     for (long row = 0; row < file.size(); row++) {
       long tally = isOpen(row) ? places.get(file.place(row, timed)) : 0;
@@ -168,8 +168,11 @@ final class Comparison {
     }
   }
 
-  private boolean isRepeated(long storedRow) {
-    return stored.contains(storedRow) && learned.isInFile(stored.identity(storedRow, timed));
+  /** Where the file has a new row at its time too, the clock has passed these times twice. */
+  private boolean isRepeated(long storedRow, ScratchTable places) {
+    return stored.contains(storedRow)
+        && learned.isInFile(stored.identity(storedRow, timed))
+        && places.get(stored.place(storedRow, timed)) == 0;
   }
 
   /** Counts up to two, which stands for several. */

@@ -26,20 +26,25 @@ final class FileRows implements AutoCloseable {
   private int unmoved;
   private double[] firstRow = {};
 
-  /** Under this name, unless its batches have positions, which name their source. */
   FileRows(Path directory, String file) {
     name = Fingerprints.hash(file);
     rows = new RowSequence(directory);
     lines = new ScratchArray(directory, 0);
   }
 
-  void add(Batch batch, Fingerprints prints) {
+  /** Takes the name of the batch's source, if it has a position. */
+  void rename(Batch batch) {
     Batch.Position position = batch.position();
     if (position != null) name = Fingerprints.hash(position.source());
+  }
+
+  /** Adds the batch's rows from this line on. */
+  void add(Batch batch, Fingerprints prints, long fromLine) {
     unfinished = batch.isProvisional();
     timed |= prints.isTimed();
     if (rows.size() == 0 && batch.size() > 0) firstRow = numbers(batch);
     for (int row = 0; row < batch.size(); row++) {
+      if (batch.line(row) < fromLine) continue;
       long values = prints.values(row);
       rows.add(values | (prints.hasTime(row) ? 0 : RowSequence.UNDATED), prints.moment(row));
       lines.add(batch.line(row));
@@ -117,9 +122,13 @@ final class FileRows implements AutoCloseable {
     return row <= lastRepeat || lastRepeat == rows.size() - 1;
   }
 
-  /** Whether so many rows go beyond the first reading, which ended in a repeat. */
-  boolean mayRepeatBeyond(long count) {
-    return count > rows.size() && lastRepeat == rows.size() - 1;
+  /**
+   * Whether the batch at this row of the second reading shows that the file has grown: it starts
+   * after a later bookmark, or goes beyond a first reading that ended in a repeat.
+   */
+  boolean isOutgrown(long row, Batch batch) {
+    if (row == 0 && batch.size() > 0 && batch.line(0) > line(0)) return true;
+    return row + batch.size() > rows.size() && lastRepeat == rows.size() - 1;
   }
 
   long line(long row) {

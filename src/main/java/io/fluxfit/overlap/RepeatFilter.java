@@ -81,7 +81,7 @@ public final class RepeatFilter {
     marks = new HashMap<>(store.marks());
     waiting = LastLine.in(marks);
     if (source != null && (waiting != null || !FingerprintLog.isEmpty(store)))
-      compare(source).block();
+      compare(source, Map.copyOf(marks), null).block();
   }
 
   /** The source's batches, from where the store's marks say that it goes on. */
@@ -112,7 +112,7 @@ public final class RepeatFilter {
     forgetAhead();
     if (mayRepeat) {
       FileRows rows = new FileRows(directory, file);
-      for (Batch batch : held) rows.add(batch, prints(batch));
+      for (Batch batch : held) rows.add(batch, prints(batch), 0);
       judge(rows);
     }
     held.forEach(this::mark);
@@ -124,16 +124,22 @@ public final class RepeatFilter {
     return saved.then(reading.subscribeOn(Schedulers.boundedElastic()));
   }
 
-  private Mono<Void> compare(Source again) {
+  /**
+   * Reads the rows after these marks, and judges them.
+   *
+   * @param next the batch that the reading which counts has come to, if that has begun
+   */
+  private Mono<Void> compare(Source again, Map<String, String> after, @Nullable Batch next) {
     return Mono.defer(
         () -> {
           forgetAhead();
           FileRows rows = new FileRows(directory, file);
-          return Flux.defer(() -> again.reread(Map.copyOf(marks)))
+          return Flux.defer(() -> again.reread(after))
               .filter(batch -> !(batch.isProvisional() && again.isFollowed()))
               .doOnNext(
                   batch -> {
-                    rows.add(batch, prints(batch));
+                    if (next == null) rows.rename(batch);
+                    rows.add(batch, prints(batch), next == null ? 0 : next.line(0));
                     Batch.Receipt receipt = batch.receipt();
                     if (receipt != null) receipt.acknowledge(0, 0);
                   })
@@ -176,12 +182,14 @@ public final class RepeatFilter {
     Batch.Position position = batch.position();
     boolean rotated =
         line >= 0 && (position == null ? batch.line(0) < line : !position.source().equals(file));
-    boolean outgrown =
-        position != null && ahead != null && ahead.mayRepeatBeyond(cursor + batch.size());
+    boolean outgrown = position != null && ahead != null && ahead.isOutgrown(cursor, batch);
     Mono<Batch> marked = Mono.fromCallable(() -> awaited(mark(batch)));
     if (!rotated && !outgrown) return marked;
-    if (rotated) file = UUID.randomUUID().toString();
-    return whenSaved(compare(followed)).then(marked);
+    file = position == null ? UUID.randomUUID().toString() : position.source();
+    // By now the file may have grown to match another's bookmark, and so start further on.
+    String own = marks.get(file);
+    Map<String, String> after = own == null ? Map.of() : Map.of(file, own);
+    return whenSaved(compare(followed, after, batch)).then(marked);
   }
 
   private Batch awaited(Batch batch) {

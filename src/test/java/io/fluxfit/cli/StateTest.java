@@ -244,7 +244,12 @@ class StateTest {
       awaitRows(fit, 300);
       Files.writeString(log, timed(300, 310).substring("time,x,y\n".length()), APPEND);
       awaitRows(fit, 310);
-      Line.assertFits(fit.terminate().result(), 0, 310);
+      // An export that is seen half-written, and then grows past the bytes of the first file.
+      Files.move(write("export.tmp", timed(0, 20)), log, REPLACE_EXISTING);
+      Thread.sleep(1_000);
+      Files.writeString(log, timed(20, 315).substring("time,x,y\n".length()), APPEND);
+      awaitRows(fit, 315);
+      Line.assertFits(fit.terminate().result(), 0, 315);
     }
     assertThat(n(timed(20, 320))).isEqualTo(320);
   }

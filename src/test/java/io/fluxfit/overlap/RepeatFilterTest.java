@@ -312,6 +312,15 @@ class RepeatFilterTest {
   }
 
   @Test
+  void anHourThatTheClockRepeatsChangesNoRow() {
+    List<Row> all = new ArrayList<>();
+    for (Row row : Readings.FINE.take(new Random(1), 300, true))
+      all.add(new Row(row.time - (all.size() < 150 ? 0 : 3600), null, row.x, row.y));
+    expect("overlapping", all.subList(0, 160), all.subList(120, 300), 140);
+    assertThat(faults).isEmpty();
+  }
+
+  @Test
   void aTimeColumnMayComeAndGo() {
     List<Row> timed = Readings.FINE.take(new Random(1), 900, true);
     List<Row> untimed = Readings.FINE.take(new Random(1), 900, false);
