@@ -4,6 +4,7 @@
 import argparse
 import math
 import random
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -68,6 +69,7 @@ def churn(name: str, keys: int, rows: int, heap: str) -> None:
             )
             if (number + 1) % (posts // POINTS) == 0:
                 heaps.append(round(server.live_heap_mib()))
+                print(f"{name}: {heaps[-1]} MiB", file=sys.stderr)
         live = metric(server, "fluxfit_keys")
         learned = metric(server, "fluxfit_observations_total")
     print(

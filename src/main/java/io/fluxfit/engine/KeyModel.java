@@ -24,7 +24,7 @@ final class KeyModel {
   private static final int SAMPLED_WHOLE = 32;
 
   private static final int EVIDENCE_ROWS = 1_024;
-  private static final long EXAMINE_NANOS = 1_000_000_000;
+  private static final long EXAMINE_NANOS = 10_000_000_000L;
 
   final Learner[] learners;
   final RowSample sample;
@@ -61,7 +61,7 @@ final class KeyModel {
    * One result for each optimizer.
    *
    * @param asked whether for a question or an event. Observers get results too often for a trial
-   *     each, and have the findings of up to a second or a quarter of the rows ago.
+   *     each, and have the findings of up to ten seconds or a quarter of the rows ago.
    */
   List<Result> results(
       Assessor assessor, Assessor.Circumstances now, ColumnExtremes extremes, boolean asked) {

@@ -281,7 +281,7 @@ public final class KeyedEngine implements RecoverableEngine {
         results.addAll(done.fit.results(true));
       observers.changed(done);
       if (expiring) remove(done.name);
-      if (closing.isEmpty()) observers.catchUp();
+      if (closing.isEmpty()) observers.afterClosing(expiring);
     }
     beingClosed = closing.poll();
     active = beingClosed;

@@ -114,6 +114,11 @@ final class Observers {
     progress(0);
   }
 
+  /** Keys of a fleet expire at every tick, which is no reason to publish all the others. */
+  void afterClosing(boolean expired) {
+    if (!expired || cheap || isDue()) catchUp();
+  }
+
   /** The last descents are new work, even if no row has come since a restore. */
   void finish() {
     lastReport.pickUp();
