@@ -43,7 +43,7 @@ class RowOrderTest {
   @ParameterizedTest
   @CsvSource({"600, 1", "1800, 1", "3600, 1", "3600, 3", "60, 2", "-600, 1", "-3600, 2", "2500, 1"})
   void theRepeatedHourFollowsTheOrder(int step, int ties) {
-    long start = CHANGE - Integer.signum(step) * 3 * 3600L;
+    long start = CHANGE - 3L * 3600 * Integer.signum(step);
     for (long time = start; Math.abs(time - start) < 6 * 3600; time += step) {
       for (int tie = 0; tie < ties; tie++) row("a", time);
     }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The words by which a row says that it sums up other rows. */
 final class SummaryLabels {
@@ -25,6 +26,9 @@ final class SummaryLabels {
   /** These stand among numbered samples, and are readings too. */
   private static final Set<String> SAMPLES =
       words("blank blk control ctrl zero reference ref standard std qc baseline");
+
+  private static final Pattern DECORATION = Pattern.compile("[(\\[].*|value|[\\s.:_%-]");
+  private static final Pattern FURTHER_WORDS = Pattern.compile("[ _][\\p{L} _]*$");
 
   /** The first three letters, and the hash, of each word that such a label starts with. */
   private static final boolean[] STARTS = new boolean[1 << 15];
@@ -78,7 +82,7 @@ final class SummaryLabels {
 
   /** "Std. Dev. (n=12):" as stddev. */
   private static String plain(String label) {
-    return label.toLowerCase(Locale.ROOT).replaceAll("[(\\[].*|value|[\\s.:_%-]", "");
+    return DECORATION.matcher(label.toLowerCase(Locale.ROOT)).replaceAll("");
   }
 
   static boolean isTotal(String label) {
@@ -90,7 +94,7 @@ final class SummaryLabels {
   }
 
   static boolean isLikely(String label) {
-    String first = label.toLowerCase(Locale.ROOT).replaceFirst("[ _][\\p{L} _]*$", "");
+    String first = FURTHER_WORDS.matcher(label.toLowerCase(Locale.ROOT)).replaceFirst("");
     return isCertain(label) || isCertain(first) || LIKELY.contains(plain(label));
   }
 
