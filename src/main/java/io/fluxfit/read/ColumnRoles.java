@@ -89,6 +89,7 @@ public final class ColumnRoles {
 
   /** Gives each row a stamp from these columns. One that is unreadable costs no row. */
   void stampBy(List<String> times) {
+    names.endFitted();
     stamp = slots(times);
   }
 

@@ -17,6 +17,7 @@ public final class ColumnSlots {
   private final Map<String, Integer> exact = new HashMap<>();
   private final Map<String, Integer> caseless = new HashMap<>();
   private final boolean takesAll;
+  private int fitted = Integer.MAX_VALUE;
 
   /** Names that were taken for parameters because no early row had such a field. */
   private Set<String> parameters = Set.of();
@@ -47,6 +48,16 @@ public final class ColumnSlots {
     names.add(name);
     if (name.length() >= SHORTEST_CASELESS_NAME) forgiveCase(name);
     return names.size() - 1;
+  }
+
+  /** Says that the names added from now on are read in passing, and not by the fit. */
+  public void endFitted() {
+    fitted = names.size();
+  }
+
+  /** Whether the fit itself reads this slot, which may be -1 for none. */
+  public boolean isFitted(int slot) {
+    return slot >= 0 && slot < fitted;
   }
 
   public void forgiveCase(String name) {

@@ -5,6 +5,7 @@ import io.fluxfit.read.text.NumberParser;
 import io.fluxfit.read.text.Swar;
 import io.fluxfit.read.text.Utf8;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 
 /**
  * The fast way through the ordinary rows of a table, a block at a time: it reads each number while
@@ -21,21 +22,21 @@ public final class CsvBlockScanner extends CellBlock {
   private final byte[] marks;
 
   private final byte[] stops;
-  private final int[] slotOf;
   private final byte separator;
   private final boolean numbered;
+  private final boolean startsUnread;
   private final boolean endsUnread;
   private int numericFields;
 
   /** {@code markOf} has each slot's decimal mark, or 0 for a slot that holds no numbers. */
-  CsvBlockScanner(int[] slotOf, CsvDialect table, byte[] markOf) {
+  CsvBlockScanner(int[] slotOf, CsvDialect table, byte[] markOf, IntPredicate isUnread) {
     super(
         slotOf.length > CELLS ? 1 : Math.max(8, CELLS / slotOf.length),
         slotOf.length,
         markOf.length);
-    this.slotOf = slotOf;
     separator = table.separator();
-    endsUnread = slotOf[width - 1] < 0;
+    startsUnread = isUnread.test(0);
+    endsUnread = isUnread.test(width - 1);
     numbered = table.shape().isNumbered();
 
     marks = new byte[numbers.length];
@@ -143,7 +144,7 @@ public final class CsvBlockScanner extends CellBlock {
   private boolean startsRow(byte[] text, int from, int to) {
     byte first = text[from];
     if (first == '#' || first == (byte) 0xEF) return false;
-    return slotOf[0] >= 0
+    return !startsUnread
         || Utf8.isDigit(first)
         || !SummaryLabels.mayStart(text, from, to, separator, numbered);
   }

@@ -30,6 +30,7 @@ final class CsvSplitter extends RowSplitter {
   private static final int SHORTEST_FAST_STRETCH = 4096;
 
   private final CsvDialect table;
+  private final ColumnSlots columns;
   private final int[] slotOf;
   private final int named;
   private final CsvTokenizer line;
@@ -48,10 +49,11 @@ final class CsvSplitter extends RowSplitter {
   CsvSplitter(CsvDialect table, ColumnSlots names, int longestRow) {
     super(slotsFor(table, names), longestRow);
     this.table = table;
+    columns = names;
     slotOf = slots(table.header(), names);
     named = CsvDialect.named(table.header());
     for (int field = 0; field < named; field++) {
-      if (slotOf[field] >= 0) wanted.add(table.header().get(field).toLowerCase(Locale.ROOT));
+      if (!isUnread(field)) wanted.add(table.header().get(field).toLowerCase(Locale.ROOT));
     }
     line = new CsvTokenizer(cells, slotOf);
   }
@@ -91,7 +93,7 @@ final class CsvSplitter extends RowSplitter {
     judgedTo = 0;
     plainLimit = Math.min(to, source.length - Long.BYTES);
     if (marks == null || to - from < SHORTEST_FAST_STRETCH) plainLimit = from;
-    else if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks);
+    else if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks, this::isUnread);
     while (plainLimit > from && source[plainLimit - 1] != '\n') plainLimit--;
   }
 
@@ -192,7 +194,7 @@ final class CsvSplitter extends RowSplitter {
   private @Nullable Stretch judgeRow(int start, int end, boolean afterBlank) {
     byte separator = table.separator();
     boolean anyWord = table.shape().isNumbered() || afterBlank;
-    boolean left = slotOf[0] < 0 && SummaryLabels.mayStart(bytes, start, end, separator, anyWord);
+    boolean left = isUnread(0) && SummaryLabels.mayStart(bytes, start, end, separator, anyWord);
     boolean right =
         isUnread(line.filled - 1)
             && SummaryLabels.mayStart(bytes, line.lastStart, end, separator, false);
@@ -206,7 +208,7 @@ final class CsvSplitter extends RowSplitter {
   }
 
   private boolean isUnread(int field) {
-    return field >= slotOf.length || slotOf[field] < 0;
+    return field >= slotOf.length || !columns.isFitted(slotOf[field]);
   }
 
   private TableEnd tableEnd() {

@@ -133,4 +133,11 @@ class GrowingFileTest {
   private void expect(String... rows) throws InterruptedException {
     for (String row : rows) assertThat(followed.poll(60, TimeUnit.SECONDS)).isEqualTo(row);
   }
+
+  @Test
+  void aTimeThatOnlyStampsRowsDoesNotMakeATotalAReading() throws IOException {
+    String rows = "2026-03-14 08:00,1,2\n".repeat(300);
+    assertThat(resume("log", "time,x,y\n" + rows + "Total,300,600\n" + rows))
+        .containsOnly("1 2", "malformed line 302");
+  }
 }
