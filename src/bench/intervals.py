@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import statsmodels.api as sm
@@ -128,7 +129,7 @@ CASES = [
 ]
 
 
-def fitted(case: Case, sets: list[tuple[Array, Array]]) -> list[dict]:
+def fitted(case: Case, sets: list[tuple[Array, Array]]) -> list[dict[str, Any]]:
     """Fits each data set as one key of a fleet."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "rows.csv"
