@@ -13,7 +13,6 @@ import numpy as np
 import statsmodels.api as sm
 from numpy.typing import NDArray
 from scipy.signal import lfilter
-
 from timing import LINE, fit, header, row, timed
 
 Array = NDArray[np.float64]
