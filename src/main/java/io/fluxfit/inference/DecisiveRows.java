@@ -163,7 +163,7 @@ final class DecisiveRows {
     return best.learners() > best.lowest() * (1 + rise) + 1e-12 * best.totalSquares();
   }
 
-  private String words(double[] without) {
+  private String words(List<Double> without) {
     List<Suspect> named = suspects.subList(0, Math.min(MOST_NAMED, suspects.size()));
     boolean whole = sample.size() == learner.count();
     MathContext digits = new MathContext(whole ? 5 : 3);
@@ -179,14 +179,14 @@ final class DecisiveRows {
                         + ")")
             .collect(Collectors.joining(", "));
     String fit =
-        IntStream.range(0, Math.min(MOST_PARAMETERS_SHOWN, without.length))
-            .filter(j -> Double.isFinite(without[j]))
+        IntStream.range(0, Math.min(MOST_PARAMETERS_SHOWN, without.size()))
+            .filter(j -> Double.isFinite(without.get(j)))
             .mapToObj(
                 j ->
                     problem.model.parameters().get(j)
                         + " = "
                         + NoReadingCodes.text(
-                            BigDecimal.valueOf(without[j]).round(digits).doubleValue()))
+                            BigDecimal.valueOf(without.get(j)).round(digits).doubleValue()))
             .collect(Collectors.joining(", "));
     String codes =
         suspects.stream()

@@ -11,6 +11,8 @@ import io.fluxfit.solve.MultiStart;
 import io.fluxfit.solve.QuadraticModel;
 import io.fluxfit.solve.SearchBudget;
 import io.fluxfit.solve.Workspace;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param free the rows less the parameters
  */
 record SampleFit(
-    double[] parameters, double lowest, double learners, double totalSquares, double free) {
+    List<Double> parameters, double lowest, double learners, double totalSquares, double free) {
   /**
    * Null if the formula has no value on these rows.
    *
@@ -57,7 +59,7 @@ record SampleFit(
             ? irls.descent.evaluate(end.anchor().movedTo(learner.parameters)).sum()
             : quadratic.sum(learner.parameters);
     return new SampleFit(
-        best,
+        Arrays.stream(best).boxed().toList(),
         lowest,
         here,
         end.summary().totalSquares(),
