@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import statsmodels.api as sm
@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from scipy.signal import lfilter
 from timing import LINE, fit, header, row, timed
 
-Array = NDArray[np.float64]
-Random = np.random.Generator
-Series = Callable[[Random, int], Array]
+Array: TypeAlias = NDArray[np.float64]
+Random: TypeAlias = np.random.Generator
+Series: TypeAlias = Callable[[Random, int], Array]
 SLOPE = 2.0
 
 
