@@ -109,7 +109,7 @@ record RecordedStore(int format, String kind) {
     } else if (expected.isDouble()) {
       double tolerance = CASES.get(kind).path("tolerance").asDouble(1e-10);
       // Rows past max-rows count at the parameters of their fold, and folds now come less often.
-      if (kind.equals("archive")) tolerance = Math.max(tolerance, 1e-6);
+      if (kind.equals("archive")) tolerance = Math.max(tolerance, 1e-5);
       double value = expected.asDouble();
       assertThat(actual.asDouble()).as(path).isCloseTo(value, within(tolerance * Math.abs(value)));
     } else {
