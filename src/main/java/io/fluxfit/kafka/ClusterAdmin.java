@@ -95,6 +95,12 @@ final class ClusterAdmin implements AutoCloseable {
     return ends(partition.topic()).getOrDefault(partition, 0L);
   }
 
+  /** The first offset that the broker still has. */
+  long start(TopicPartition partition) {
+    ListOffsetsResultInfo first = offsets(partition.topic(), OffsetSpec.earliest()).get(partition);
+    return first == null ? 0 : first.offset();
+  }
+
   /** Negative if the topic is empty or missing. */
   long latestTimestamp(String topic) {
     return offsets(topic, OffsetSpec.maxTimestamp()).values().stream()

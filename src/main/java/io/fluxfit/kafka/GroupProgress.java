@@ -9,6 +9,8 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +56,17 @@ final class GroupProgress implements AutoCloseable {
                     .get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG));
   }
 
+  /** Null if there is no such topic. */
+  @Nullable Uuid sourceId() {
+    try {
+      return cluster.topicId(topics.source());
+    } catch (UnknownTopicOrPartitionException missing) {
+      return null;
+    }
+  }
+
   /** Asks the cluster again. */
   void update(long nowMillis) {
-    cluster.requireTopic(topics.source());
     Map<TopicPartition, Long> source = cluster.ends(topics.source());
     Map<TopicPartition, Long> committed = cluster.committed(topics.group());
     // Asked after the offsets, so that it includes every row that they account for.

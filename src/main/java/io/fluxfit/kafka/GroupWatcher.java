@@ -6,12 +6,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.processor.StateRestoreListener;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,8 @@ final class GroupWatcher implements StateRestoreListener, AutoCloseable {
   private final Map<TopicPartition, Integer> waited = new HashMap<>();
 
   private long lastOutage;
+  private volatile @Nullable Uuid topicId;
+  private volatile CompletableFuture<Boolean> remade = new CompletableFuture<>();
   private final AtomicBoolean restored = new AtomicBoolean();
   private volatile boolean assigned;
   private volatile long readUpTo;
@@ -45,6 +49,7 @@ final class GroupWatcher implements StateRestoreListener, AutoCloseable {
       KafkaUrl source, GroupProgress progress, Duration patience, Consumer<String> notices) {
     this.source = source;
     this.progress = progress;
+    topicId = progress.sourceId();
     this.patience = patience;
     this.notices = notices;
   }
@@ -65,6 +70,11 @@ final class GroupWatcher implements StateRestoreListener, AutoCloseable {
 
   private @Nullable String look() {
     try {
+      noteTopic(progress.sourceId());
+      if (!hasTopic()) {
+        lastOutage = System.currentTimeMillis();
+        return "the topic '" + source.topic() + "' was deleted; waiting for it to be made again";
+      }
       progress.update(System.currentTimeMillis());
     } catch (RuntimeException failure) {
       lastOutage = System.currentTimeMillis();
@@ -75,6 +85,24 @@ final class GroupWatcher implements StateRestoreListener, AutoCloseable {
     }
     if (progress.readUpTo() > lastOutage + RECONNECT_MILLIS) readUpTo = progress.readUpTo();
     return standstill();
+  }
+
+  private void noteTopic(@Nullable Uuid id) {
+    if (Objects.equals(id, topicId)) return;
+    topicId = id;
+    waited.clear();
+    CompletableFuture<Boolean> awaited = remade;
+    remade = new CompletableFuture<>();
+    awaited.complete(true);
+  }
+
+  boolean hasTopic() {
+    return topicId != null;
+  }
+
+  /** Completes when the source is deleted, or made again. */
+  CompletableFuture<Boolean> nextTopicChange() {
+    return remade;
   }
 
   private @Nullable String standstill() {

@@ -104,11 +104,16 @@ public final class KafkaFit {
               source, progress, timeout.multipliedBy(TIMEOUTS_TO_STANDSTILL), notices)) {
         watcher = watching;
         watching.start();
-        while (true) {
+        while (!ended.isDone()) {
+          CompletableFuture<Boolean> remade = watching.nextTopicChange();
+          if (!watching.hasTopic()) {
+            CompletableFuture.anyOf(ended, remade).get();
+            continue;
+          }
           TransactionTimer timer = new TransactionTimer(timeout);
           runStreams(
-              new TaskServices(spec, topics, reporter, cluster, start, watching, timer), settings);
-          if (ended.isDone()) break;
+              new TaskServices(spec, topics, reporter, cluster, start, watching, timer), settings, remade);
+          if (ended.isDone() || !timer.outgrown.isDone()) continue;
           timeout = timer.outgrown.get();
           StreamsSettings.setTransactionTimeout(settings, timeout);
           notices.accept(
@@ -125,28 +130,40 @@ public final class KafkaFit {
     }
   }
 
-  /** Runs until the end, or until the transactions need more time. */
-  private void runStreams(TaskServices services, Properties settings)
+  /** Runs until the end, or until the transactions need more time or the topic is deleted. */
+  private void runStreams(TaskServices services, Properties settings, CompletableFuture<Boolean> remade)
       throws ExecutionException, InterruptedException {
-    KafkaStreams streams = new KafkaStreams(FitTopology.of(services, output), settings);
+    StreamsClients clients =
+        new StreamsClients(new StreamsConfig(settings).getKafkaClientSupplier());
+    KafkaStreams streams = new KafkaStreams(FitTopology.of(services, output), settings, clients);
     try {
-      streams.setUncaughtExceptionHandler(this::failed);
+      streams.setUncaughtExceptionHandler(
+          failure ->
+              remade.isDone() ? StreamThreadExceptionResponse.SHUTDOWN_CLIENT : failed(failure));
       streams.setGlobalStateRestoreListener(services.watcher());
-      streams.setStateListener((now, before) -> entered(now, services));
+      streams.setStateListener(
+          (now, before) -> {
+            if (!remade.isDone()) entered(now, services);
+          });
       streams.start();
-      CompletableFuture.anyOf(ended, services.timer().outgrown).get();
+      CompletableFuture.anyOf(ended, services.timer().outgrown, remade).get();
+      if (remade.isDone()) {
+        // Consumers keep the old topic's offsets, and producers try for ever to commit to its id.
+        close(streams, Duration.ZERO);
+        clients.abandonTransactions();
+      }
       // Its threads must be gone before others take their folder, however slow their records are.
-      while (!ended.isDone() && !close(streams)) {}
+      while (!ended.isDone() && !close(streams, LONGEST_CLOSE)) {}
       services.reporter().stopping = ended.isDone();
     } finally {
-      close(streams);
+      close(streams, LONGEST_CLOSE);
     }
   }
 
   @SuppressWarnings(
       "deprecation") // Its successor came with Kafka 4.2, and programs bring older ones.
-  private static boolean close(KafkaStreams streams) {
-    return streams.close(new KafkaStreams.CloseOptions().timeout(LONGEST_CLOSE).leaveGroup(true));
+  private static boolean close(KafkaStreams streams, Duration patience) {
+    return streams.close(new KafkaStreams.CloseOptions().timeout(patience).leaveGroup(true));
   }
 
   private void entered(KafkaStreams.State state, TaskServices services) {

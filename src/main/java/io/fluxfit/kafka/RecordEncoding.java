@@ -36,7 +36,9 @@ final class RecordEncoding {
   static byte[] unframed(byte[] value) {
     if (!isFramed(value)) return value;
     byte first = value[FRAME];
-    byte last = value[value.length - 1];
+    int end = value.length - 1;
+    while (end > FRAME && Character.isWhitespace(value[end])) end--;
+    byte last = value[end];
     boolean json = (first == '{' && last == '}') || (first == '[' && last == ']');
     return json ? Arrays.copyOfRange(value, FRAME, value.length) : value;
   }

@@ -96,7 +96,20 @@ final class RereadFilter<K, V> extends ContextualProcessor<K, V, K, V> {
           .once(
               "the group's offsets in '%s' have expired or were set back; passing over the records that were learned"
                   .formatted(topic));
+    } else if (offset > position.offset() && topic.equals(services.topics().source())) {
+      reportDeleted();
     }
+  }
+
+  /** One offset alone may have been the marker of a producer's transaction. */
+  private void reportDeleted() {
+    long start = services.cluster().start(partition);
+    if (start <= position.offset() + 1) return;
+    services
+        .reporter()
+        .once(
+            "offsets %d to %d in partition %d of '%s' were deleted before they were read; raise the topic's retention"
+                .formatted(position.offset(), start - 1, partition.partition(), topic));
   }
 
   /** With neither position nor offset, only records later than the state are surely not in it. */

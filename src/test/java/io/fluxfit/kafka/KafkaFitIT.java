@@ -34,6 +34,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -78,6 +79,8 @@ class KafkaFitIT {
     Run(String url, FitterBuilder builder, Map<String, String> settings, Consumer<Step> onStep) {
       Map<String, String> client = new HashMap<>(settings);
       client.putAll(Map.of("num.stream.threads", "1", "heartbeat.interval.ms", "100"));
+      // Loading state, rebalancing and closing each wait for a fetch to end.
+      client.put("fetch.max.wait.ms", "20");
       fit = new KafkaFit(KafkaUrl.parse(url), ReadOptions.defaults(), client).notices(notices::add);
       Consumer<Event> listener =
           event -> {
@@ -180,14 +183,23 @@ class KafkaFitIT {
       assertThat(run.finish()).isEqualTo(Map.of("a", 32L, "null", 21L));
       assertThat(run.notices).anyMatch(notice -> notice.contains("have expired"));
     }
-    try (Admin admin = kafka.admin()) {
-      admin.deleteTopics(List.of("once")).all().get();
-    }
+    deleteTopic("once");
     kafka.createTopic("once", 1);
     send("once", "a", 60);
     try (Run run = new Run("once")) {
       run.await("the new topic", () -> committed("once") == 60);
-      assertThat(run.finish()).isEqualTo(Map.of("a", 92L, "null", 21L));
+      deleteTopic("once");
+      run.await("its absence", () -> run.fit.outage().orElse("").contains("was deleted"));
+      kafka.createTopic("once", 1);
+      send("once", "a", 7);
+      run.await("the third topic", () -> committed("once") == 7);
+      assertThat(run.finish()).isEqualTo(Map.of("a", 99L, "null", 21L));
+    }
+  }
+
+  private static void deleteTopic(String topic) throws Exception {
+    try (Admin admin = kafka.admin()) {
+      admin.deleteTopics(List.of(topic)).all().get();
     }
   }
 
@@ -256,21 +268,29 @@ class KafkaFitIT {
   }
 
   @Test
-  void keysExpireOnlyOnceTheirBacklogIsRead() throws Exception {
+  void keysExpireOnlyOnceTheirBacklogIsReadAndWhatWasDeletedOfItIsNamed() throws Exception {
     kafka.createTopic("idle", 1);
     send("idle", "gone", 4);
     send("idle", "back", 5);
     try (Run run = new Run("idle")) {
       run.awaitRows("back", 5);
     }
+    send("idle", "deleted", 3);
     send("idle", "busy", 20);
     send("idle", "back", 1);
+    try (Admin admin = kafka.admin()) {
+      admin
+          .deleteRecords(Map.of(new TopicPartition("idle", 0), RecordsToDelete.beforeOffset(12)))
+          .all()
+          .get();
+    }
     FitterBuilder expiring = line().with(Setting.EXPIRE_AFTER, Duration.ofSeconds(1));
     Consumer<Step> slowly = step -> LockSupport.parkNanos(100_000_000);
     try (Run run = new Run(kafka.url("idle"), expiring, Map.of("max.poll.records", "1"), slowly)) {
       run.await("all to expire", () -> run.results.size() >= 3);
       assertThat(run.results.stream().map(result -> result.key() + " " + result.n()))
           .containsExactlyInAnyOrder("gone 4", "back 6", "busy 20");
+      assertThat(run.notices).anyMatch(notice -> notice.matches("offsets 9 to 11 .* deleted .*"));
     }
   }
 

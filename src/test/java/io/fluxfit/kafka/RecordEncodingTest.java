@@ -32,6 +32,7 @@ class RecordEncodingTest {
   @Test
   void framedJsonIsReadAndOtherEncodingsAreNamed() {
     assertThat(RecordEncoding.unframed(hex("00000000017b7d"))).asString(UTF_8).isEqualTo("{}");
+    assertThat(RecordEncoding.unframed(hex("00000000417b7d0a"))).asString(UTF_8).isEqualTo("{}\n");
     assertThat(RecordEncoding.valueProblem(hex("0000000001000000000000f03f"))).contains("Registry");
     assertThat(RecordEncoding.valueProblem(hex("4f626a0104"))).contains("Avro", "JSON");
     assertThat(RecordEncoding.valueProblem("oops".getBytes(UTF_8))).isNull();
