@@ -112,7 +112,9 @@ public final class KafkaFit {
           }
           TransactionTimer timer = new TransactionTimer(timeout);
           runStreams(
-              new TaskServices(spec, topics, reporter, cluster, start, watching, timer), settings, remade);
+              new TaskServices(spec, topics, reporter, cluster, start, watching, timer),
+              settings,
+              remade);
           if (ended.isDone() || !timer.outgrown.isDone()) continue;
           timeout = timer.outgrown.get();
           StreamsSettings.setTransactionTimeout(settings, timeout);
@@ -131,7 +133,8 @@ public final class KafkaFit {
   }
 
   /** Runs until the end, or until the transactions need more time or the topic is deleted. */
-  private void runStreams(TaskServices services, Properties settings, CompletableFuture<Boolean> remade)
+  private void runStreams(
+      TaskServices services, Properties settings, CompletableFuture<Boolean> remade)
       throws ExecutionException, InterruptedException {
     StreamsClients clients =
         new StreamsClients(new StreamsConfig(settings).getKafkaClientSupplier());

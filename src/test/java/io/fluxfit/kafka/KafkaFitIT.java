@@ -186,7 +186,9 @@ class KafkaFitIT {
     deleteTopic("once");
     kafka.createTopic("once", 1);
     send("once", "a", 60);
-    try (Run run = new Run("once")) {
+    // A commit that the deletion overtakes waits for so long.
+    Map<String, String> impatient = Map.of("max.block.ms", "4000");
+    try (Run run = new Run(kafka.url("once"), line(), impatient, step -> {})) {
       run.await("the new topic", () -> committed("once") == 60);
       deleteTopic("once");
       run.await("its absence", () -> run.fit.outage().orElse("").contains("was deleted"));
@@ -300,7 +302,8 @@ class KafkaFitIT {
     HexFormat hex = HexFormat.of();
     String json = hex.formatHex("{\"x\":1,\"y\":2}".getBytes(UTF_8));
     try (KafkaProducer<byte[], byte[]> producer = bytesProducer()) {
-      for (String value : List.of("000000000a0a0000000000f03f0a00", json, "0000000001" + json))
+      // But for their control bytes, the first two would be the numbers 42 and 5.
+      for (String value : List.of("000000000a023432", "00000035", json, "0000000001" + json))
         producer
             .send(new ProducerRecord<>("encoded", hex.parseHex("000000c8"), hex.parseHex(value)))
             .get();
@@ -308,7 +311,8 @@ class KafkaFitIT {
     try (Run run = new Run("encoded")) {
       run.awaitRows("200", 2);
       assertThat(run.notices)
-          .anyMatch(notice -> notice.matches(".*offset 0: malformed.*Avro.*write JSON"));
+          .anyMatch(notice -> notice.matches(".*offset 0: malformed.*Avro.*write JSON"))
+          .anyMatch(notice -> notice.matches(".*offset 1: malformed.*binary number.*"));
     }
   }
 
