@@ -2,6 +2,7 @@
 """Measures the heap of served fleets whose keys come and go, and how long one key of noise holds up another."""
 
 import argparse
+import json
 import math
 import random
 import sys
@@ -47,12 +48,13 @@ def churn(name: str, keys: int, rows: int, heap: str) -> None:
         "fit",
         *fit,
         "--key=key",
-        "--expire-after=10s",
+        "--expire-after=20s",
         "--quiet",
         "--output=json",
     ]
     posts = rows // POST_ROWS
     heaps = []
+    learned = 0
     began = time.monotonic()
     with (
         serve(True, f"-Xmx{heap}", command) as server,
@@ -63,15 +65,14 @@ def churn(name: str, keys: int, rows: int, heap: str) -> None:
             fleet = names[first : first + keys] * (POST_ROWS // keys + 2)
             start = number * (POST_ROWS + 1) % (len(values) - POST_ROWS)
             turn = number * POST_ROWS % keys
-            post(
-                connection,
-                body(fleet[turn : turn + POST_ROWS], values[start : start + POST_ROWS]),
+            part = body(
+                fleet[turn : turn + POST_ROWS], values[start : start + POST_ROWS]
             )
+            learned += json.loads(post(connection, part))["accepted"]
             if (number + 1) % (posts // POINTS) == 0:
+                live = metric(server, "fluxfit_keys")
                 heaps.append(round(server.live_heap_mib()))
                 print(f"{name}: {heaps[-1]} MiB", file=sys.stderr)
-        live = metric(server, "fluxfit_keys")
-        learned = metric(server, "fluxfit_observations_total")
     print(
         f"{name}: live heap {heaps} MiB; {live:,.0f} keys at the end; "
         f"{learned:,.0f} of {rows:,} rows learned in {time.monotonic() - began:.0f} s",
@@ -83,7 +84,7 @@ def fairness() -> None:
     """One key posts 20,000 rows of noise at once, while another posts single rows."""
     command = [FLUXFIT, "fit", PEAKS, "--key=key", "--quiet", "--output=json"]
     noise = body(["noisy"] * POST_ROWS, readings(lambda _: 0, POST_ROWS))
-    waits = []
+    waits: list[float] = []
     with (
         serve(False, "", command, "a,b,c,d,m1,m2,m3,s1,s2,s3") as server,
         closing(server.connect()) as bulk,

@@ -77,12 +77,13 @@ def noisy_rows(count: int) -> bytes:
     ).encode()
 
 
-def post(connection: HTTPConnection, body: bytes) -> None:
+def post(connection: HTTPConnection, body: bytes) -> bytes:
     connection.request("POST", "/api/fits/fit/observations", body)
     reply = connection.getresponse()
     answer = reply.read()
     if reply.status != 200:
         raise RuntimeError(answer)
+    return answer
 
 
 def post_in_parallel(server: Server, bodies: list[bytes]) -> None:
