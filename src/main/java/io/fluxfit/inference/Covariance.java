@@ -155,6 +155,14 @@ public final class Covariance implements Uncertainty {
     return errors;
   }
 
+  /** Whether any parameter's standard error is above that which the other gives it. */
+  boolean hasErrorAbove(Covariance other) {
+    double[] errors = standardErrors();
+    double[] others = other.standardErrors();
+    for (int j = 0; j < errors.length; j++) if (errors[j] > others[j]) return true;
+    return false;
+  }
+
   private boolean hasError(int j) {
     return triangle.r[j][j] > 0 && !unknown[order[j]];
   }

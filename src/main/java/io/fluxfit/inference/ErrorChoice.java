@@ -34,11 +34,10 @@ record ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
     Warning unchecked = unchecked(scores);
     if (!(scores.longRunFreedom() >= 0.99)) return new ErrorChoice(null, unchecked);
     IndependenceTests tests = new IndependenceTests(scores, reading);
-    // All tests but the first would also reject known sigmas that are merely not to one scale.
-    boolean estimated = !problem.knowsNoise();
-    boolean dependent = tests.findsCorrelation() || (estimated && tests.findsDisagreement());
+    boolean dependent = tests.findsCorrelation() || tests.findsDisagreement();
+    // Known sigmas have said how uneven the noise is, and chi-squared tests them.
     boolean uneven =
-        estimated
+        !problem.knowsNoise()
             && (tests.findsNoisyRows() || (problem.loss.isSquared() && tests.findsNoisyBlocks()));
     boolean robust =
         dependent || uneven || problem.errors == Errors.ROBUST || problem.loss.hasCorner();

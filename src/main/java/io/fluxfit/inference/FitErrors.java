@@ -64,8 +64,18 @@ final class FitErrors {
       if (lowest > QuadraticModel.NOISE_MARGIN * quadratic.noise(minimum))
         choose(memory.blocks(), summary, quadratic, lowest, minimum);
     }
-    if (choice.inflation() != null || !problem.knowsNoise())
-      return estimated(summary, quadratic, squares);
+    if (!problem.knowsNoise()) return estimated(summary, quadratic, squares);
+    Covariance known = known(summary, quadratic);
+    if (choice.inflation() == null) return known;
+    Covariance robust = estimated(summary, quadratic, squares);
+    // Residuals may show that the sigmas leave something out, but never that they are too large.
+    if (problem.errors == Errors.ROBUST || robust.hasErrorAbove(known)) return robust;
+    choice = new ErrorChoice(null, choice.warning());
+    return known;
+  }
+
+  /** The covariance where the weights tell the size of the noise. */
+  private Covariance known(Summary summary, QuadraticModel quadratic) {
     double variance = 1 / summary.meanWeight();
     double certain = Double.POSITIVE_INFINITY;
     return new Covariance(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
 import io.fluxfit.fit.Errors;
+import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.fit.Warning;
@@ -63,6 +64,30 @@ class KnownSigmasTest {
   void trueSigmasDoNotMakeRowsIndependent() {
     Table dependent = Noise.trend(new SplittableRandom(1), 2_000, 0.9);
     assertThat(withSigma(dependent, 1).fit(fitter).errors()).isEqualTo(Basis.ROBUST);
+  }
+
+  @Test
+  void aDriftUnderTheStatedNoiseWidensTheErrors() {
+    SplittableRandom random = new SplittableRandom(2);
+    int covered = 0;
+    for (int trial = 0; trial < 60; trial++) {
+      double[] drift = Noise.correlated(random, 4_000, 0.99);
+      double[] noise = column(drift.length, i -> 0.98 * random.nextGaussian() + 0.2 * drift[i]);
+      Table table = Noise.line(column(noise.length, i -> i / 2_000.0), noise);
+      Range slope = withSigma(table, 1).fit(fitter).intervals().get("a");
+      if (slope.low() < 2 && 2 < slope.high()) covered++;
+    }
+    assertThat(covered).isGreaterThanOrEqualTo(51);
+  }
+
+  @Test
+  void aSmallPatternInTheResidualsDoesNotNarrowThem() {
+    Table table = Noise.line(column(30, i -> i), column(30, i -> 0.1 * Math.sin(i / 2.0)));
+    Result result = withSigma(table, 1).fit(fitter);
+
+    assertThat(result.errors()).isEqualTo(Basis.KNOWN);
+    assertThat(result.standardErrors().get("a")).isCloseTo(1 / Math.sqrt(2247.5), within(1e-12));
+    assertThat(table.fit(fitter.errors(Errors.ROBUST)).errors()).isEqualTo(Basis.ROBUST);
   }
 
   private static Table withSigma(Table table, double sigma) {
