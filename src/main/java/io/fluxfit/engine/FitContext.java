@@ -54,7 +54,7 @@ final class FitContext {
     workspace = new Workspace(settings);
     problem = workspace.problem;
     tally = new Tally(problem.model.columns());
-    stage = new Stage(workspace.linearizer, tally, settings.needsTime());
+    stage = new Stage(workspace.linearizer, tally, settings);
     assessor = new Assessor(settings, problem);
     samples = new SampleBudget(problem);
     terms = settings.get(Setting.MINIBATCH) > 0 ? null : ResidualBins.TermEvaluator.of(problem);

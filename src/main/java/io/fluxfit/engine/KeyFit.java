@@ -63,6 +63,9 @@ final class KeyFit {
   /** The learner whose latest step has more iterates to report. */
   private @Nullable Learner iterating;
 
+  /** Whether the learners have yet to hear that the source has ended. */
+  private boolean ending;
+
   private boolean finishing;
   private boolean finished;
 
@@ -282,6 +285,8 @@ final class KeyFit {
       takeStaged(released.number(), false);
       return true;
     }
+    if (ending) for (Learner learner : model.learners) learner.noteEnd();
+    ending = false;
     return finishing && advanceLastDescent();
   }
 
@@ -315,7 +320,8 @@ final class KeyFit {
    * @param complete whether the source has ended, and the key has not just expired
    */
   void finish(boolean complete) {
-    if (complete) for (Learner learner : model.learners) learner.noteEnd();
+    ending = complete;
+    if (complete) intake.noteEnd();
     if (sinceDescent > 0) beginDescent();
     lastTurn = 0;
     finishing = true;
@@ -369,7 +375,12 @@ final class KeyFit {
             : Double.NaN;
     Assessor.Circumstances now =
         new Assessor.Circumstances(
-            key, history, finished, intake.malformedShare(), intake.skippedCode(), staleSeconds);
+            key,
+            history,
+            finished,
+            Math.max(intake.malformedShare(), finished ? context.tally.keylessShare() : 0),
+            intake.skippedCode(),
+            staleSeconds);
     return model.results(context.assessor, now, intake.extremes(), asked);
   }
 

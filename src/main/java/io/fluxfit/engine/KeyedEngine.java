@@ -201,6 +201,7 @@ public final class KeyedEngine implements RecoverableEngine {
       else if (!replaying && !context.budget.admitsKeys()) reason = refuse();
       else return table.open(key);
     }
+    if (reason == Skip.MALFORMED && (key == null || key.isEmpty())) context.tally.noteKeyless();
     context.tally.skip(reason, rows, cursor, firstRow + cursor);
     return null;
   }

@@ -39,6 +39,10 @@ public final class Setting<T> {
               "classical assumes independent rows and even noise; robust does not."
                   + " Default: auto, which is classical unless the residuals refute it.")
           .byDefault(Errors.AUTO);
+  public static final Setting<Boolean> KEEP_CODES =
+      of("keep-codes", Boolean.class, "BOOLEAN")
+          .help("Learn values such as -9999, which are otherwise skipped where no reading is near.")
+          .byDefault(false);
   public static final Setting<Double> L1 =
       penalty("l1").help("Add W times the sum of the parameters' sizes, except the intercept's.");
   public static final Setting<Double> L2 = penalty("l2").help("The same with their squares.");

@@ -15,7 +15,6 @@ import io.fluxfit.memory.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together what is reported of the learners of one engine. For one thread. */
@@ -117,7 +116,8 @@ public final class Assessor {
       warnings.add(
           new Warning(
               Warning.Code.NO_READING,
-              now.code + " is far from the readings, and was skipped as a code for no reading"));
+              now.code
+                  + " is far from the readings, and was skipped as a code for no reading; --keep-codes learns it"));
     warnings.addAll(findings.warnings);
     warnings.addAll(statistics.warnings());
     String fault = fault(learner, statistics, now, findings);
@@ -169,15 +169,9 @@ public final class Assessor {
     if (now.malformedShare > MOST_MALFORMED && learner.count() > 0)
       return Math.round(100 * now.malformedShare)
           + "% of the rows were malformed, so the others may not stand for them; mend those rows, or leave them out with --where";
-    List<String> likely = problem.model.likelyParameters();
-    if (statistics.r2 < 0 && learner.status() == Status.CONVERGED && !likely.isEmpty()) {
-      List<String> captured =
-          likely.stream().filter(name -> !problem.model.parameters().contains(name)).toList();
-      return "the fit is worse than the mean, and the column "
-          + String.join(", ", captured)
-          + " stands where a parameter would; if one was meant, add --params "
-          + String.join(
-              ",", Stream.concat(problem.model.parameters().stream(), captured.stream()).toList());
+    if (statistics.r2 < 0 && learner.status() == Status.CONVERGED) {
+      String captured = Explanation.capturedParameter(problem.model);
+      if (captured != null) return "the fit is worse than the mean, and " + captured;
     }
     return findings.fault;
   }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,9 @@ final class DecisiveRows {
   /** The least rise of the other rows' loss that matters. */
   private static final double LEAST_RISE = 0.2;
 
+  private static final int CONCENTRATION_STEPS = 4;
+  private static final double TIGHTER = 0.7;
+
   private static final int MOST_NAMED = 3;
   private static final int MOST_PARAMETERS_SHOWN = 4;
   private static final int HALF_LIVES = 50;
@@ -60,7 +64,14 @@ final class DecisiveRows {
     out = new boolean[sample.size()];
   }
 
-  static @Nullable Warning in(Learner learner, Evidence evidence, Residuals residuals) {
+  /**
+   * Null if there are none.
+   *
+   * @param bent whether the residuals have a pattern, as they do where wild rows have pulled the
+   *     curve to themselves
+   */
+  static @Nullable Warning in(
+      Learner learner, Evidence evidence, Residuals residuals, boolean bent) {
     if (evidence.sample().size() < learner.parameters.length + 3) return null;
     DecisiveRows check = new DecisiveRows(learner, evidence);
     List<Extreme> extremes = evidence.extremes().list();
@@ -69,7 +80,9 @@ final class DecisiveRows {
     Warning outside = check.judge();
     if (outside != null) return outside;
     check = new DecisiveRows(learner, evidence);
-    check.findWild(residuals, extremes);
+    boolean masked = bent || largest(residuals) > WILD / 2.0 * residuals.spread();
+    if (!masked) return null;
+    check.findWild(check.resistant(residuals), extremes);
     return check.judge();
   }
 
@@ -78,9 +91,15 @@ final class DecisiveRows {
     Arrays.sort(values);
     int distinct = 1;
     for (double value : values) if (value != values[distinct - 1]) values[distinct++] = value;
-    if (distinct < 4) return;
+    if (distinct < 3) return;
     double lower = values[(distinct + 1) / 4];
     double upper = values[distinct - 1 - (distinct + 1) / 4];
+    if (distinct == 3) {
+      // Two levels and a third value: the nearer two are the levels.
+      boolean lowPair = values[1] - values[0] < values[2] - values[1];
+      lower = values[lowPair ? 0 : 1];
+      upper = values[lowPair ? 1 : 2];
+    }
     double low = lower - FENCE * (upper - lower);
     double high = upper + FENCE * (upper - lower);
     double horizon =
@@ -98,10 +117,65 @@ final class DecisiveRows {
     }
   }
 
+  private static double largest(Residuals residuals) {
+    return Arrays.stream(residuals.values).map(Math::abs).max().orElse(0);
+  }
+
+  /**
+   * The residuals of a fit that wild rows do not bend: concentration steps of least trimmed
+   * squares, from the learner's fit, and from one without the target's most repeated value.
+   */
+  private Residuals resistant(Residuals own) {
+    Residuals best = concentrated(own);
+    double[] targets = sample.values[problem.model.columns().size() - 1];
+    double repeated = mode(targets);
+    Residuals unstuck = Double.isNaN(repeated) ? null : refitted(row -> targets[row] != repeated);
+    return unstuck != null && unstuck.spread() < best.spread() ? unstuck : best;
+  }
+
+  private Residuals concentrated(Residuals start) {
+    Residuals best = start;
+    for (int step = 0; step < CONCENTRATION_STEPS; step++) {
+      double[] sizes = Arrays.stream(best.values).map(Math::abs).toArray();
+      double limit = Arrays.stream(sizes).sorted().toArray()[(3 * sizes.length - 1) / 4];
+      Residuals next = refitted(row -> sizes[row] <= limit);
+      // A fit that is only a little tighter has merely picked its rows.
+      if (next == null || next.spread() > TIGHTER * best.spread()) break;
+      best = next;
+    }
+    return best;
+  }
+
+  /** The value that most rows share, or NaN if none is repeated. */
+  private double mode(double[] values) {
+    double[] sorted = Arrays.copyOf(values, sample.size());
+    Arrays.sort(sorted);
+    double mode = Double.NaN;
+    for (int i = 0, longest = 1; i + longest < sorted.length; i++) {
+      for (; i + longest < sorted.length && sorted[i + longest] == sorted[i]; longest++)
+        mode = sorted[i];
+    }
+    return mode;
+  }
+
+  /** The residuals of the whole sample under the best fit to some of it. */
+  private @Nullable Residuals refitted(IntPredicate taken) {
+    Rows rows = rows(taken);
+    SampleFit fit =
+        rows.size() < 2 * problem.parameters + 2 ? null : SampleFit.of(learner, rows, false);
+    if (fit == null) return null;
+    double[] parameters = fit.parameters().stream().mapToDouble(Double::doubleValue).toArray();
+    return new Residuals(learner.workspace.linearizer, sample, parameters);
+  }
+
+  private Rows rows(IntPredicate taken) {
+    Rows rows = new Rows(problem.variables, sample.size());
+    for (int row = 0; row < sample.size(); row++)
+      if (taken.test(row)) rows.append(sample, row, row + 1);
+    return rows;
+  }
+
   private void findWild(Residuals residuals, List<Extreme> extremes) {
-    // The noise is never below the spread, and takes longer to find.
-    double largest = Arrays.stream(residuals.values).map(Math::abs).max().orElse(0);
-    if (largest <= WILD * residuals.spread()) return;
     double limit = WILD * residuals.noise();
     int target = problem.model.columns().size() - 1;
     for (int row = 0; row < sample.size(); row++) {
@@ -146,9 +220,7 @@ final class DecisiveRows {
 
   private @Nullable Warning judge() {
     if (suspects.isEmpty()) return null;
-    Rows others = new Rows(problem.variables, sample.size());
-    for (int row = 0; row < sample.size(); row++)
-      if (!out[row]) others.append(sample, row, row + 1);
+    Rows others = rows(row -> !out[row]);
     if (suspects.size() > most() || others.size() < problem.parameters + 2) return null;
     if (!isMuchBetter(SampleFit.of(learner, others, false))) return null;
     SampleFit without = SampleFit.of(learner, others, true);
@@ -197,7 +269,7 @@ final class DecisiveRows {
         + values
         + (named.size() < suspects.size()
             ? " and " + (suspects.size() - named.size()) + " more"
-            : "")
+            : whole || suspects.size() == 1 ? "" : " and perhaps more")
         + "; the other rows give "
         + (whole ? "" : "about ")
         + fit

@@ -1,12 +1,14 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.fit.Warning;
+import io.fluxfit.formula.Model;
 import io.fluxfit.learn.Digits;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Says in words why a learner has its status, and what to be wary of. */
 final class Explanation {
@@ -52,6 +54,21 @@ final class Explanation {
                       + ", so the rate is too large for this data;"
                       + " try a tenth of it, or leave the rate out to have one derived";
     };
+  }
+
+  /** Null unless a column has taken the name of a likely parameter. */
+  static @Nullable String capturedParameter(Model model) {
+    List<String> captured =
+        model.likelyParameters().stream()
+            .filter(name -> !model.parameters().contains(name))
+            .toList();
+    if (captured.isEmpty()) return null;
+    return "the column "
+        + list(captured)
+        + " stands where a parameter would; if one was meant, add --params "
+        + String.join(",", model.parameters())
+        + ","
+        + String.join(",", captured);
   }
 
   private static String undetermined(Learner learner, List<String> names) {

@@ -23,14 +23,14 @@ public final class Findings {
     fault = SampleCheck.fault(learner, evidence.sample());
     String edge = DomainEdge.describe(learner, evidence.sample());
     if (edge != null && finished && !converged && fault == null) fault = edge;
-    else if (edge != null) warnings.add(new Warning(Warning.Code.DOMAIN_EDGE, edge));
+    if (edge != null) warnings.add(new Warning(Warning.Code.DOMAIN_EDGE, edge));
     if (converged && !learner.workspace.constraints.penalised && evidence.sample().size() > 0) {
       Residuals residuals =
           new Residuals(learner.workspace.linearizer, evidence.sample(), learner.parameters);
-      Warning decisive = DecisiveRows.in(learner, evidence, residuals);
+      List<Warning> patterns = ResidualDiagnostics.in(learner, statistics, evidence, residuals);
       // Wild rows bend the curve, and so leave a pattern that is not the formula's fault.
-      if (decisive != null) warnings.add(decisive);
-      else warnings.addAll(ResidualDiagnostics.in(learner, statistics, evidence, residuals));
+      Warning decisive = DecisiveRows.in(learner, evidence, residuals, !patterns.isEmpty());
+      warnings.addAll(decisive == null ? patterns : List.of(decisive));
     }
   }
 }

@@ -9,6 +9,7 @@ import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.solve.Residuals;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,7 @@ final class ResidualDiagnostics {
       return null;
     double[] errors = winsorised(residuals.values, spread);
     String worst = "the fitted value";
+    double[] along = residuals.predicted;
     double most = problem.inputs.length > 1 ? explained(errors, residuals.predicted, problem) : 0;
     ResidualBins bins = sample.size() < learner.count() ? evidence.bins() : null;
     for (int i = 0; i < Math.min(problem.inputs.length, MOST_INPUTS_TRIED); i++) {
@@ -92,17 +94,29 @@ final class ResidualDiagnostics {
                 share, bins.explained(i, learner.parameters, statistics.rmse * statistics.rmse));
       if (share > LEAST_SHARE && share >= 0.99 * most) {
         most = share;
+        along = Arrays.copyOf(sample.values[problem.inputs[i]], sample.size());
         worst = problem.model.variables().get(problem.inputs[i]);
       }
     }
     if (most <= LEAST_SHARE) return null;
+    String captured = Explanation.capturedParameter(problem.model);
+    // Noise that follows the order of the rows leaves a pattern along any input that does so too.
+    boolean wanders = followsOrder(along);
     return new Warning(
         Warning.Code.SHAPE,
         "the residuals follow a pattern in "
             + worst
             + " ("
             + Math.round(100 * most)
-            + "% of their variance): the formula misses part of the shape");
+            + "% of their variance): the formula misses part of the shape"
+            + (wanders ? ", or the noise wanders" : "")
+            + (captured == null ? "" : "; " + captured));
+  }
+
+  private static boolean followsOrder(double[] values) {
+    double mean = Arrays.stream(values).average().orElse(0);
+    return correlation(Arrays.stream(values).map(value -> value - mean).toArray())
+        > LEAST_CORRELATION;
   }
 
   /** The share of the variance that follows {@code along}, or 0 if chance could explain it. */

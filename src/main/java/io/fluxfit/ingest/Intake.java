@@ -50,7 +50,7 @@ public final class Intake {
   public Intake(Stage stage) {
     this.stage = stage;
     guard = newGuard();
-    screen = new Screen(stage.problem);
+    screen = new Screen(stage);
   }
 
   private @Nullable ClockGuard newGuard() {
@@ -73,7 +73,7 @@ public final class Intake {
 
   /** About what it takes of the heap. */
   public long bytes() {
-    return screen.extremes.bytes() + (sequences == null ? 0 : 1_000) + (guard == null ? 0 : 150);
+    return screen.bytes() + (sequences == null ? 0 : 1_000) + (guard == null ? 0 : 150);
   }
 
   public long nextRow() {
@@ -91,7 +91,7 @@ public final class Intake {
   public void reset() {
     guard = newGuard();
     sequences = null;
-    screen = new Screen(stage.problem);
+    screen = new Screen(stage);
     readable = 0;
     malformed = 0;
   }
@@ -301,6 +301,11 @@ public final class Intake {
     count(Skip.LATE, -run.late);
     count(Skip.DOMAIN, run.late - learned);
     return new ClockChange(move.response(), learned - move.withdrawn(), rows);
+  }
+
+  /** The source has ended, which may release rows that wait. */
+  public void noteEnd() {
+    screen.noteEnd();
   }
 
   /** Whether what was learned on a clock that the stream has left could still be needed. */

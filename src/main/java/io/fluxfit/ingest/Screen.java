@@ -15,9 +15,12 @@ final class Screen {
   /** After so many readings, a code that stands out is no reading for good. */
   private static final int ENOUGH_READINGS = 16;
 
-  private static final int MOST_WAITING = 16;
+  private static final double LARGEST_SPAN = 1e6;
+
+  private static final int MOST_WAITING = 256;
 
   final ColumnExtremes extremes;
+  private final Stage stage;
   private final int columns;
   private @Nullable List<ClockGuard.Parked> waiting;
 
@@ -25,9 +28,11 @@ final class Screen {
   private double code;
 
   private int codeColumn;
+  private boolean ended;
 
-  Screen(Problem problem) {
-    columns = problem.model.columns().size();
+  Screen(Stage stage) {
+    this.stage = stage;
+    columns = stage.problem.model.columns().size();
     extremes = new ColumnExtremes(columns);
   }
 
@@ -38,7 +43,28 @@ final class Screen {
   }
 
   boolean standsOut(int column, double value) {
-    return NoReadingCodes.standsOut(value, extremes.lowest(column), extremes.highest(column));
+    double lowest = extremes.lowest(column);
+    double highest = extremes.highest(column);
+    if (stage.keepsCodes || !NoReadingCodes.standsOut(value, lowest, highest)) return false;
+    // An input that has had one value is at the zero of a calibration, and this may be its span.
+    boolean mayBeSpan =
+        lowest == highest
+            && value > highest
+            && value < LARGEST_SPAN
+            && column < stage.problem.model.inputs().size();
+    return !mayBeSpan || !(ended || extremes.rows >= ENOUGH_READINGS);
+  }
+
+  /** No more rows will come to judge the waiting ones by. */
+  void noteEnd() {
+    ended = waiting != null;
+  }
+
+  long bytes() {
+    return extremes.bytes()
+        + (waiting != null && !waiting.isEmpty()
+            ? waiting.size() * waiting.get(0).row().bytes()
+            : 0);
   }
 
   private int columnWithCode(Rows rows, int row) {
@@ -80,6 +106,7 @@ final class Screen {
       double value = rows.values[column][row];
       if (extremes.isExtreme(column, value)) extremes.note(column, value, place, when);
     }
+    ended = false;
     extremes.pass(1, when, place, place);
   }
 

@@ -1,5 +1,7 @@
 package io.fluxfit.ingest;
 
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.formula.Model;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Problem;
@@ -15,6 +17,7 @@ public final class Stage {
   final DomainCheck domain;
   final Tally tally;
   final boolean needsTime;
+  final boolean keepsCodes;
 
   /** The places of the built-in variables, or -1. */
   final int rowVariable;
@@ -26,9 +29,10 @@ public final class Stage {
 
   private int from;
 
-  public Stage(Linearizer linearizer, Tally tally, boolean needsTime) {
+  public Stage(Linearizer linearizer, Tally tally, Settings settings) {
     this.tally = tally;
-    this.needsTime = needsTime;
+    needsTime = settings.needsTime();
+    keepsCodes = settings.get(Setting.KEEP_CODES);
     problem = linearizer.problem;
     rows = new Rows(problem.variables, 1);
     domain = new DomainCheck(linearizer);

@@ -18,6 +18,7 @@ public final class Tally {
   private long rows;
   private long observations;
   private long missed;
+  private long keyless;
 
   public Tally(List<String> columns) {
     this.columns = columns;
@@ -32,6 +33,16 @@ public final class Tally {
   /** Counts rows that are learned; a negative count takes them back. */
   public void learned(long count) {
     observations += count;
+  }
+
+  /** Notes a row that is too malformed to tell its key. */
+  public void noteKeyless() {
+    keyless++;
+  }
+
+  /** The share of such rows beside those that were learned, which any key may have lost. */
+  public double keylessShare() {
+    return keyless == 0 ? 0 : (double) keyless / (keyless + observations);
   }
 
   /** Counts sequence numbers that were passed over; a negative count is of those that came late. */
@@ -90,6 +101,7 @@ public final class Tally {
         .setRows(rows)
         .setObservations(observations)
         .setMissed(missed)
+        .setKeyless(keyless)
         .addAllSkipped(skipped.save())
         .build();
   }
@@ -98,6 +110,7 @@ public final class Tally {
     rows = saved.getRows();
     observations = saved.getObservations();
     missed = saved.getMissed();
+    keyless = saved.getKeyless();
     skipped.restore(saved.getSkippedList());
   }
 }

@@ -13,6 +13,7 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Warning;
@@ -20,6 +21,7 @@ import io.fluxfit.testing.Expect;
 import io.fluxfit.testing.Table;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -158,6 +160,32 @@ class NonsenseTest {
   }
 
   @Test
+  void rowsThatPullTheCurveToThemselvesAreStillFound() {
+    Table last = Table.curve(1, 40, i -> i, x -> 20 + 2 * x, 0.1);
+    last.y[39] = 30;
+    assertThat(fit(line(), lines(last)).warnings().get(0)).contains("y = 30 (line 41)");
+    Table stuck = Table.curve(1, 40, i -> i, x -> 20 + 2 * x, 0.1);
+    Arrays.fill(stuck.y, 32, 40, 0);
+    assertThat(fit(line(), lines(stuck)).warnings().get(0))
+        .contains("y = 0 (8 rows, from line 34)");
+    Table levels = Table.curve(1, 21, i -> 100 * (i % 2), x -> 2 * x, 0.1);
+    levels.x[20] = 6553.5;
+    assertThat(fit(line(), lines(levels)).warnings().get(0)).contains("x = 6553.5 (line 22)");
+  }
+
+  @Test
+  void theSpanOfACalibrationIsNoCode() {
+    Result two = new Table(new double[] {0, 9999}, new double[] {4, 20}).fit(line());
+    assertThat(two.usable()).isTrue();
+    assertThat(Table.curve(1, 40, i -> i < 20 ? 0 : 999.9, x -> x / 50, 0.1).fit(line()).n())
+        .isEqualTo(40);
+    assertThat(Table.curve(1, 60, i -> 999.9 + i / 30, x -> x / 50, 0.1).fit(line()).n())
+        .isEqualTo(60);
+    Table exact = new Table(new double[] {1, 3, 10, 9999}, new double[] {2, 6, 20, 19998});
+    assertThat(exact.fit(line().with(Setting.KEEP_CODES, true)).n()).isEqualTo(4);
+  }
+
+  @Test
   void soundRowsHardlyEverDrawAWarningOfShapeOrOfDecisiveRows() {
     List<Warning.Code> drawn = new ArrayList<>();
     for (int seed = 0; seed < 300; seed++) {
@@ -250,6 +278,8 @@ class NonsenseTest {
     assertThat(fit(line(), most).usable()).isFalse();
     assertThat(fit(line(), most).reason()).contains("90% of the rows were malformed");
     assertThat(fit(line(), some).usable()).isTrue();
+    for (int row = 0; row < 100; row++) most.setKey(row, row % 10 == 0 ? "s1" : null);
+    assertThat(fit(line(), most).usable()).isFalse();
   }
 
   @ParameterizedTest

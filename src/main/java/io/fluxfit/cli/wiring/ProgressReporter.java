@@ -4,6 +4,7 @@ import io.fluxfit.Engine;
 import io.fluxfit.Session;
 import io.fluxfit.cli.console.Console;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.LossNotices;
@@ -117,6 +118,9 @@ final class ProgressReporter implements AutoCloseable {
       job.say(
           "stopped early, after " + rows(totals.rows()) + "; the rest of the file was not read");
     nameProblems(totals);
+    if (totals.observations() == 0 && totals.skipped().containsKey(Skip.DOMAIN))
+      job.say(
+          "no row can be used: the formula has no finite value on them, as with the log of a negative number; check the formula");
     if (job.readOptions().key() != null && !totals.skipped().isEmpty()) {
       job.say(
           Display.count(totals.observations(), "row")

@@ -20,7 +20,11 @@ class SettingFlagsTest {
   void theHelpListsEverySetting() {
     String help = Fluxfit.run("fit", "--help").out().replaceAll("\\s", "");
     for (Setting<?> setting : Setting.all()) {
-      String entry = "--" + setting.name() + "=" + setting.label() + setting.help();
+      String entry =
+          "--"
+              + setting.name()
+              + (setting.type() == Boolean.class ? "" : "=" + setting.label())
+              + setting.help();
       assertThat(help).containsOnlyOnce(entry.replaceAll("\\s", ""));
     }
   }
