@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether a fit's errors are robust, and what its rows are too few for.
  *
- * @param inflation null if they are not robust
+ * @param inflation null if they are not robust. Known errors that are wider still take their place.
  */
 record ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
   static final ErrorChoice CLASSICAL = new ErrorChoice(null, null);

@@ -69,9 +69,7 @@ final class FitErrors {
     if (choice.inflation() == null) return known;
     Covariance robust = estimated(summary, quadratic, squares);
     // Residuals may show that the sigmas leave something out, but never that they are too large.
-    if (problem.errors == Errors.ROBUST || robust.hasErrorAbove(known)) return robust;
-    choice = new ErrorChoice(null, choice.warning());
-    return known;
+    return problem.errors == Errors.ROBUST || robust.hasErrorAbove(known) ? robust : known;
   }
 
   /** The covariance where the weights tell the size of the noise. */

@@ -90,7 +90,7 @@ final class FitStatistics {
 
   /** Whether there are errors that hold only for independent rows. */
   boolean assumesIndependence() {
-    return uncertainty.isKnown() && uncertainty.basis() != Uncertainty.Basis.ROBUST;
+    return uncertainty.isKnown() && choice.inflation() == null;
   }
 
   private void compute(Memory memory, @Nullable ErrorChoice chosen) {

@@ -82,11 +82,14 @@ class KnownSigmasTest {
 
   @Test
   void aSmallPatternInTheResidualsDoesNotNarrowThem() {
-    Table table = Noise.line(column(30, i -> i), column(30, i -> 0.1 * Math.sin(i / 2.0)));
+    Table table = Noise.line(column(300, i -> i), column(300, i -> 0.1 * Math.sin(i / 2.0)));
     Result result = withSigma(table, 1).fit(fitter);
 
     assertThat(result.errors()).isEqualTo(Basis.KNOWN);
-    assertThat(result.standardErrors().get("a")).isCloseTo(1 / Math.sqrt(2247.5), within(1e-12));
+    assertThat(result.standardErrors().get("a")).isCloseTo(1 / Math.sqrt(2_249_975), within(1e-12));
+    assertThat(result.codedWarnings())
+        .extracting(Warning::code)
+        .doesNotContain(Warning.Code.DEPENDENT_ROWS);
     assertThat(table.fit(fitter.errors(Errors.ROBUST)).errors()).isEqualTo(Basis.ROBUST);
   }
 
