@@ -81,7 +81,11 @@ final class ResidualDiagnostics {
     // truth.
     if (spread * spread * sample.size() <= 0.01 * Vectors.squares(residuals.values, sample.size()))
       return null;
-    double[] errors = winsorised(residuals.values, spread);
+    // A quantile's mean residual rightly follows the noise, and only the signs must not.
+    double[] errors =
+        problem.loss.hasCorner()
+            ? winsorised(Arrays.stream(residuals.values).map(Math::signum).toArray(), 1)
+            : winsorised(residuals.values, spread);
     String worst = "the fitted value";
     double[] along = residuals.predicted;
     double most = problem.inputs.length > 1 ? explained(errors, residuals.predicted, problem) : 0;

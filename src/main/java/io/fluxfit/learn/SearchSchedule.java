@@ -86,6 +86,10 @@ public final class SearchSchedule {
       return true;
     }
     if (owed - since * EARNED > CREDIT) return false;
+    // A verdict of noise was on rows that a window or half-life has since let go.
+    boolean forgets =
+        workspace.problem.forgetting.windowed() || workspace.problem.forgetting.fades();
+    if (noise && forgets && since >= memory.summary().effectiveCount() / 2) return true;
     long patience = Math.min(searchedAt / 8, LONGEST_GAP_IN_TROUBLE);
     if (!noise && since > patience + 2 && (inTrouble || isInDoubt(memory))) return true;
     if (!memory.isAnchored() || since <= (patience >> Math.max(0, HASTE - alarms)) + 2)

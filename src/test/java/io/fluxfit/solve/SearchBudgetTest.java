@@ -14,6 +14,8 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SearchBudgetTest {
   private static final String PEAKS =
@@ -43,6 +45,26 @@ class SearchBudgetTest {
       assertThat(result.starts()).isLessThan(16);
       assertThat(result.status()).isNotEqualTo(Status.CONVERGED);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {7.3, 11.5, 15.1})
+  void aWindowFindsANewFrequencyThatAtFirstLooksLikeNoise(double frequency) {
+    SplittableRandom random = new SplittableRandom(2);
+    double[] x = Table.column(3_000, i -> i / 20.0);
+    double[] y =
+        Table.column(
+            x.length,
+            i -> 3 * Math.sin((i < 1_500 ? 2.2 : frequency) * x[i]) + random.nextGaussian());
+    Engine windowed =
+        Fitter.of("y = a*sin(w*x + p) + c", "x")
+            .batch(50)
+            .window(500)
+            .build()
+            .engine(Set.of(Event.Type.STEP));
+    Table.feed(windowed, new Table(x, y).batch());
+
+    assertThat(windowed.results(null).get(0).rmse()).isCloseTo(1, within(0.15));
   }
 
   @Test
