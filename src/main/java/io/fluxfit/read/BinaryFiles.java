@@ -51,7 +51,10 @@ final class BinaryFiles {
     int end = Math.min(to, from + SAMPLED_BYTES);
     int controls = 0;
     for (int at = from; at < end; at++) {
-      if (bytes[at] >= 0 && bytes[at] < ' ' && !Character.isWhitespace(bytes[at])) controls++;
+      if (bytes[at] >= 0
+          && bytes[at] < ' '
+          && !Character.isWhitespace(bytes[at])
+          && bytes[at] != '\033') controls++;
     }
     if (20 * controls > end - from) {
       throw new InputException(

@@ -49,6 +49,7 @@ public final class FormatDetector {
   public static @Nullable Dialect detect(
       byte[] bytes, int from, int to, Supply supply, ReadRequest request, int longestRow) {
     BinaryFiles.refuse(bytes, from, to);
+    JsonFormat.refuseBareArrays(bytes, from, to);
     List<Format> formats = formats(request);
     List<Sniffer> sniffers = new ArrayList<>();
     for (Format format : formats) {

@@ -92,7 +92,8 @@ final class CsvSplitter extends RowSplitter {
     ahead = null;
     judgedTo = 0;
     plainLimit = Math.min(to, source.length - Long.BYTES);
-    if (marks == null || to - from < SHORTEST_FAST_STRETCH) plainLimit = from;
+    if (marks == null || to - from < SHORTEST_FAST_STRETCH || !table.shape().isPlain())
+      plainLimit = from;
     else if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks, this::isUnread);
     while (plainLimit > from && source[plainLimit - 1] != '\n') plainLimit--;
   }
@@ -192,6 +193,9 @@ final class CsvSplitter extends RowSplitter {
   }
 
   private @Nullable Stretch judgeRow(int start, int end, boolean afterBlank) {
+    TableLine suspect = table.shape().summaries().areHidden() ? scanner().at(position, 0) : null;
+    Stretch hidden = suspect == null ? null : tableEnd().hiddenStatistics(suspect);
+    if (hidden != null) return hidden;
     byte separator = table.separator();
     boolean anyWord = table.shape().isNumbered() || afterBlank;
     boolean left = isUnread(0) && SummaryLabels.mayStart(bytes, start, end, separator, anyWord);

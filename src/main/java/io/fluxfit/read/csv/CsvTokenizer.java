@@ -68,7 +68,7 @@ final class CsvTokenizer {
     innerLines = 0;
     strayQuote = false;
     cells.startRow();
-    int at = from;
+    int at = afterStamp(source, from, to);
     while (true) {
       at = skipPadding(at);
       if (aligned && count > 0 && (at == to || Utf8.isLineEnd(source[at]))) return at;
@@ -78,6 +78,14 @@ final class CsvTokenizer {
       if (at == to || Utf8.isLineEnd(source[at])) return at;
       if (!aligned) at++;
     }
+  }
+
+  /** Passes the {@code 12:01:10.123 -> } that a serial monitor puts before a device's line. */
+  static int afterStamp(byte[] source, int from, int to) {
+    if (to - from < 3 || source[from + 2] != ':') return from;
+    int at = from;
+    while (at < to && (Utf8.isDigit(source[at]) || source[at] == ':' || source[at] == '.')) at++;
+    return Utf8.startsWith(source, at, to, " -> ") ? at + 4 : from;
   }
 
   /** The same for a table so wide. If single spaces give too many fields, wider gaps separate. */

@@ -32,6 +32,13 @@ final class FieldKinds {
     return isValue(text) ? TableLine.VALUE : TableLine.LABEL;
   }
 
+  /** A line's field as a plain number, or NaN. */
+  double number(TableLine line, int field) {
+    if (line.kind(field) != TableLine.VALUE) return Double.NaN;
+    byte[] text = line.fields().get(field).getBytes(StandardCharsets.UTF_8);
+    return numbers.written(text, 0, text.length, (byte) '.');
+  }
+
   private boolean isValue(byte[] text) {
     return !Double.isNaN(numbers.written(text, 0, text.length, (byte) '.'))
         || !Double.isNaN(timestamps.read(text, 0, text.length, DateOrder.UNKNOWN))

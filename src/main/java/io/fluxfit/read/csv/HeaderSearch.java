@@ -121,7 +121,9 @@ final class HeaderSearch implements Sniffer {
       waiting = row == null && !last;
       if (row == null || row.number() > number) return null;
       boolean fits = row.fits(header.names) && row.hasValue();
-      Dialect table = fits ? null : withRowNames(row, header);
+      // Between spaces, a row with a name fits too, with two values in one field.
+      boolean mayBeNamed = header.separator == CsvTokenizer.SPACES && row.quoted();
+      Dialect table = fits && !mayBeNamed ? null : withRowNames(row, header);
       if (table == null && row.hasValue()) table = tableFrom(row, header, lines);
       if (table != null || start < searchFrom) return table;
       if (!row.hasValue()

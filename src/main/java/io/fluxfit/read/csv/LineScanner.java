@@ -61,7 +61,8 @@ final class LineScanner {
             tokens.filled,
             afterBlank,
             bytes[start] == '"',
-            isSpaced(start, end));
+            isSpaced(start, end),
+            CsvTokenizer.afterStamp(bytes, start, end) > start);
       }
       afterBlank |= !remark;
       from = next;

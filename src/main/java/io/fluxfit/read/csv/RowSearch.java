@@ -100,7 +100,7 @@ final class RowSearch implements Sniffer {
       return head.table(
           separator,
           names,
-          new TableShape(null, names.size(), false, false, false),
+          new TableShape(null, names.size(), false, false, false, Summaries.NONE),
           head.from,
           0,
           0);

@@ -25,7 +25,8 @@ final class SummaryLabels {
 
   /** These stand among numbered samples, and are readings too. */
   private static final Set<String> SAMPLES =
-      words("blank blk control ctrl zero reference ref standard std qc baseline");
+      words(
+          "blank blk control ctrl zero reference ref standard std qc baseline start initial boot end final sample unknown");
 
   private static final Pattern DECORATION = Pattern.compile("[(\\[].*|value|[\\s.:_%-]");
   private static final Pattern FURTHER_WORDS = Pattern.compile("[ _][\\p{L} _]*$");
@@ -93,6 +94,12 @@ final class SummaryLabels {
     return isTotal(label) || STATISTICS.contains(plain(label));
   }
 
+  /** As "East Total" and "Overall mean" do. */
+  static boolean endsInCertain(String label) {
+    int space = label.lastIndexOf(' ');
+    return space > 0 && isCertain(label.substring(space + 1));
+  }
+
   static boolean isLikely(String label) {
     String first = FURTHER_WORDS.matcher(label.toLowerCase(Locale.ROOT)).replaceFirst("");
     return isCertain(label) || isCertain(first) || LIKELY.contains(plain(label));
@@ -106,6 +113,7 @@ final class SummaryLabels {
   }
 
   static boolean isSample(String label) {
-    return SAMPLES.contains(plain(label).replaceAll("\\d", ""));
+    return SAMPLES.contains(plain(label).replaceAll("\\d", ""))
+        || label.matches("(?i)[a-z&&[^mns]]|(sample|unknown|standard|control) \\w");
   }
 }

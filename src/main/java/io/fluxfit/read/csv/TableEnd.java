@@ -35,13 +35,20 @@ final class TableEnd {
   }
 
   private static final int MOST_LINES_AHEAD = 50;
-  private static final int MOST_STATISTICS = 12;
+  static final int MOST_STATISTICS = 12;
 
   /** What a device prints in place of readings, or between them. */
   private static final Pattern STATUS =
       Pattern.compile(
           "(?i)\\W*(err\\d*|fault|fail(ed)?|ovf|over ?(flow|load|range)|open|short|inf|invalid"
               + "|timeout|ok|ready|done|(dis)?connected|retry(ing)?|true|false|on|off)?\\W*");
+
+  /** Words of a device's message or a spreadsheet's error, which no header of such rows has. */
+  private static final Pattern MESSAGE =
+      Pattern.compile(
+          "(?i)^(error|info|debug|warn(ing)?|alarm)\\b|#(div|value|ref|num|name)|\\b(lost|failed"
+              + "|failure|re(start|boot|connect|try)(ed|ing)?|reset|started|stopped|paused|resumed"
+              + "|waiting|calibrating|offline|timeout|not|low battery|under|over|nd|bdl)\\b");
 
   private static final Pattern NAME = Pattern.compile("#|[#%(\\[]?\\p{L}[^\\p{Cc}{}\"\\\\=]*");
 
@@ -62,6 +69,8 @@ final class TableEnd {
    */
   Stretch statistics(TableLine first, boolean setOff) {
     TableLine model = table.shape().first();
+    if (table.shape().summaries().categories().contains(first.label()))
+      return Stretch.to(Finding.ROWS, first);
     if (model == null || SummaryLabels.isLikely(model.label()))
       return Stretch.to(
           SummaryLabels.isTotal(first.label()) ? Finding.STATISTICS : Finding.ROWS, first);
@@ -90,6 +99,15 @@ final class TableEnd {
     return certain || (ends && (coded || labels.size() > 1))
         ? Stretch.to(Finding.STATISTICS, last)
         : Stretch.to(Finding.ROWS, first);
+  }
+
+  /** Judges a row by what the sums of the first rows have shown; null if they say nothing. */
+  @Nullable Stretch hiddenStatistics(TableLine first) {
+    int count = table.shape().summaries().hiddenAt(first);
+    if (count == 0) return null;
+    List<TableLine> rows = lines.lines(first.start(), first.number(), count);
+    if (rows.size() < count && !lines.hasAll()) return Stretch.OPEN;
+    return Stretch.to(Finding.STATISTICS, rows.get(rows.size() - 1));
   }
 
   /** Whether the label is of another kind than those of the table's rows. */
@@ -167,15 +185,21 @@ final class TableEnd {
     if (header.fields().stream().noneMatch(this::isOwnName)) {
       if (isOwnRow(row)) {
         // A device's message has words and commas too, and the same rows go on under it.
-        boolean prose = header.spaced() && !table.shape().spaced();
         boolean spaces = table.separator() == CsvTokenizer.SPACES;
+        boolean prose = !spaces && header.spaced() && !table.shape().spaced();
+        if (prose || MESSAGE.matcher(String.join(" ", header.fields())).find()) return chatter;
         boolean setOff = afterBlank || !header.equals(first);
-        if (spaces ? !(setOff && recorded) : prose || !(setOff || recorded)) return chatter;
+        // A stream is stopped only for what is as terse as names are.
+        boolean terse = header.fields().stream().noneMatch(name -> name.matches(".* \\p{L}.*"));
+        if (spaces ? !(setOff && recorded) : !(setOff || recorded || terse)) return chatter;
         if (spaces || !setOff) throw doubt();
       } else {
-        TableLine second = lines.after(row);
-        if (second == null && !lines.hasAll()) return Stretch.OPEN;
-        if (second != null && second.hasValue() && isOwnRow(second)) return chatter;
+        TableLine next = row;
+        for (int seen = 0; next != null && next.hasValue() && seen < MOST_STATISTICS; seen++) {
+          if (isOwnRow(next) && (seen < 2 || isLikeFirst(next))) return chatter;
+          next = lines.after(next);
+        }
+        if (next == null && !lines.hasAll()) return Stretch.OPEN;
       }
     }
     if (!recorded) throw refusal();
@@ -187,6 +211,11 @@ final class TableEnd {
   private boolean isOwnRow(TableLine row) {
     return row.fits(table.header())
         || (row.count() >= table.shape().fewest() && row.count() < table.header().size());
+  }
+
+  private boolean isLikeFirst(TableLine row) {
+    TableLine model = table.shape().first();
+    return model != null && model.kinds().equals(row.kinds());
   }
 
   private boolean isOwnName(String name) {

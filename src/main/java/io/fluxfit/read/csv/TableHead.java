@@ -40,7 +40,8 @@ final class TableHead {
   }
 
   TableStart start(LineScanner lines, List<String> names) {
-    return new TableStart(lines, names, field -> field < names.size() && isRead(names.get(field)));
+    return new TableStart(
+        this, lines, names, field -> field < names.size() && isRead(names.get(field)));
   }
 
   /** The table whose rows start here, after so many lines of names and units. */

@@ -11,6 +11,7 @@ import java.util.List;
  * @param filled how many fields it has up to the last that is not empty
  * @param quoted whether it starts with a quote
  * @param spaced whether a space follows its first separator, as it does in prose
+ * @param stamped whether a serial monitor has put its time before it
  */
 record TableLine(
     int start,
@@ -22,7 +23,8 @@ record TableLine(
     int filled,
     boolean afterBlank,
     boolean quoted,
-    boolean spaced) {
+    boolean spaced,
+    boolean stamped) {
   /** Nothing, or a marker for no reading. */
   static final char EMPTY = '.';
 

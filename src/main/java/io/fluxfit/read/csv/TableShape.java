@@ -16,13 +16,19 @@ record TableShape(
     int fewest,
     boolean spaced,
     boolean isNumbered,
-    boolean hasRowNames) {
+    boolean hasRowNames,
+    Summaries summaries) {
   /** How many fields the first row has, empty ones at its end included. */
   int firstRowWidth() {
     return first == null ? 0 : first.count();
   }
 
+  /** Whether {@link CsvBlockScanner} can read its rows. */
+  boolean isPlain() {
+    return !summaries.areHidden() && (first == null || !first.stamped());
+  }
+
   TableShape withRowNames() {
-    return new TableShape(first, fewest, spaced, isNumbered, true);
+    return new TableShape(first, fewest, spaced, isNumbered, true, summaries);
   }
 }

@@ -17,12 +17,14 @@ final class TableStart {
   private static final int LONG_TABLE = 8;
   private static final int SAMPLED_ROWS = 200;
 
+  private final TableHead head;
   private final LineScanner lines;
   private final List<String> names;
   private final IntPredicate isRead;
 
   /** {@code isRead} tells for a field whether the formula or an option names it. */
-  TableStart(LineScanner lines, List<String> names, IntPredicate isRead) {
+  TableStart(TableHead head, LineScanner lines, List<String> names, IntPredicate isRead) {
+    this.head = head;
     this.lines = lines;
     this.names = names;
     this.isRead = isRead;
@@ -185,10 +187,25 @@ final class TableStart {
       Set<String> labels = new HashSet<>(main.stream().map(TableLine::label).toList());
       return areNamed(block) && block.stream().noneMatch(line -> labels.contains(line.label()));
     }
+    if (leadsInto(block.get(block.size() - 1), main)) return false;
     // A line of text that stood above the block too is the banner of a logger that restarted.
     List<TableLine> above = all.subList(0, top);
     if (below.hasValue()) return top > 0;
     return above.stream().noneMatch(line -> line.fields().equals(below.fields()));
+  }
+
+  /** Whether each of its numbers is as near to the first of these rows as the next ones are. */
+  private boolean leadsInto(TableLine line, List<TableLine> rows) {
+    for (int field = 0; field < line.count(); field++) {
+      double start = head.kinds.number(rows.get(0), field);
+      double reach = 0;
+      for (TableLine row : rows.subList(0, Math.min(rows.size(), MOST_SETTINGS))) {
+        double distance = Math.abs(head.kinds.number(row, field) - start);
+        if (distance > reach) reach = distance;
+      }
+      if (Math.abs(head.kinds.number(line, field) - start) > reach) return false;
+    }
+    return true;
   }
 
   /**
@@ -250,6 +267,10 @@ final class TableStart {
                         row.hasValue()
                             && row.isText(first.labelField())
                             && !SummaryLabels.isLikely(row.label()));
-    return new TableShape(first, fewest, spaced, numbered, false);
+    int sampled = head.request.recorded() ? TableHead.MOST_LINES : SAMPLED_ROWS;
+    List<TableLine> rows =
+        first == null ? List.of() : lines.lines(first.start(), first.number(), sampled);
+    Summaries summaries = new SummarySearch(rows, head.kinds, isRead).find();
+    return new TableShape(first, fewest, spaced, numbered, false, summaries);
   }
 }

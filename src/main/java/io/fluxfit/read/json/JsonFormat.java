@@ -1,5 +1,6 @@
 package io.fluxfit.read.json;
 
+import io.fluxfit.format.InputException;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.Format;
 import io.fluxfit.read.spi.ReadRequest;
@@ -19,6 +20,21 @@ public final class JsonFormat implements Format {
     int next = Utf8.skipBlank(bytes, from + 1, to);
     String followers = bytes[from] == '{' ? "\"'}" : "{]";
     return next < to && followers.indexOf(bytes[next]) >= 0;
+  }
+
+  /** Refuses a source that is an array of arrays, which would pass for a broken table. */
+  public static void refuseBareArrays(byte[] bytes, int from, int to) {
+    int at = Utf8.skipBom(bytes, from, to);
+    for (int depth = 0; depth < 2; depth++) {
+      at = Utf8.skipBlank(bytes, at, to);
+      if (at == to || bytes[at++] != '[') return;
+    }
+    at = Utf8.skipBlank(bytes, at, to);
+    if (at < to && (Utf8.isDigit(bytes[at]) || bytes[at] == '"' || bytes[at] == '-')) {
+      throw new InputException(
+          "this is a JSON array of arrays; pipe it through jq -r '.[] | @csv', and if its first"
+              + " array has no names, give them with `columns`");
+    }
   }
 
   /** A bracket before a digit opens the time of a labelled line. */

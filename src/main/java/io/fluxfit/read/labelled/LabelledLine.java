@@ -86,10 +86,18 @@ final class LabelledLine {
     while (start > least && isWordByte(bytes[start - 1])) start--;
     boolean afterNumber = start < end && !isInitial(bytes[start]);
     while (start < end && !isInitial(bytes[start])) start++;
+    if (afterNumber && start < end && endsColour(start)) start++;
     // The T of 2026-03-14T21:15 is no label.
     boolean clock =
         afterNumber && end - start == 3 && bytes[start] == 'T' && Utf8.isDigit(bytes[start + 1]);
     return clock || end - start > LONGEST_LABEL ? end : start;
+  }
+
+  /** Firmware colours its lines with a terminal's codes, as in ESC[0;32m. */
+  private boolean endsColour(int at) {
+    int open = at - 1;
+    while (open > 1 && (Utf8.isDigit(bytes[open]) || bytes[open] == ';')) open--;
+    return bytes[at] == 'm' && open > 0 && bytes[open] == '[' && bytes[open - 1] == '\033';
   }
 
   private static boolean isInitial(byte c) {
@@ -120,7 +128,8 @@ final class LabelledLine {
     from = Utf8.skipBlank(bytes, from, to);
     int end = from;
     while (end < to && !isDelimiter(end, to) && !startsRemark(from, end, to)) end++;
-    while (end > from && (Utf8.isBlank(bytes[end - 1]) || ">-".indexOf(bytes[end - 1]) >= 0)) end--;
+    while (end > from && (Utf8.isBlank(bytes[end - 1]) || ">-.".indexOf(bytes[end - 1]) >= 0))
+      end--;
     boolean quoted = end - from > 1 && bytes[from] == '"' && bytes[end - 1] == '"';
     if (stamped && label.equalsIgnoreCase(TIME)) {
       pairs.remove(0);
@@ -140,7 +149,7 @@ final class LabelledLine {
   private boolean isDelimiter(int at, int to) {
     byte c = bytes[at];
     if (c == ',') return at + 1 == to || !Utf8.isDigit(bytes[at + 1]);
-    return ";\t|&()[]}".indexOf(c) >= 0;
+    return ";\t|&()[]}\033".indexOf(c) >= 0;
   }
 
   /** Whether the pair's value starts as a number does. */

@@ -226,8 +226,12 @@ public final class TimestampParser {
         int month = word(MONTHS);
         skipPunctuation();
         int day = number(2);
+        int afterDay = at;
         skipPunctuation();
-        return setDate(year(), month, day);
+        int year = year();
+        if (peek() != ':' || digits > 2) return setDate(year, month, day);
+        at = afterDay;
+        return setDate(lastYear(), month, day);
       }
     }
     int first = number(8);
@@ -260,6 +264,13 @@ public final class TimestampParser {
     int year = number(4);
     if (digits == 2) return inCentury(year);
     return digits == 4 ? year : -1;
+  }
+
+  /** Takes the year off the end, where date(1) and ctime put it. */
+  private int lastYear() {
+    if (end - at < 5 || bytes[end - 5] != ' ') return -1;
+    end -= 5;
+    return 100 * pair(end + 1) + pair(end + 3);
   }
 
   private static int inCentury(int year) {

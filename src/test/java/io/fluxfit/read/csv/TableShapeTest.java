@@ -66,6 +66,8 @@ class TableShapeTest {
         "x\ty/{I\tX\tY}",
         "     x  y/{I  X  Y}",
         "'x' 'y'/{'car I' X Y}",
+        "'x' 'y'/{'I' X Y}",
+        "12:01:09.998 -> x,y/{12:01:10.123 -> X,Y}",
       })
   void onlyTheReadingsAreLearned(String template) {
     for (int rows : new int[] {FEW, MANY}) {
@@ -109,10 +111,67 @@ class TableShapeTest {
       x,y/{X,Y}/Sensor lost, trying again/1,1/   | 13
       x y/{X Y}sensor warming/1 1/               | 13
       x,y/{X,Y}/a,b/7,7/8,8//x,y/1,1/            | 13
+      t,x,y/{I,X,Y}/WARN,Low battery,3V3/1,1,1/  | 13
+      x,y/{X,Y}/Under,Over/1,1/                  | 13
+      x y/{X Y}/Logger restarted/1 1/            | 13
+      x,y/{X,Y}#DIV0!,#VALUE!/1,1/               | 13
+      t,x,y/{I,X,Y}key,user/1,off/2,on/1,1,1/    | 13
+      s,x,y/initial,0,0/{I,X,Y}A,0,0/B,1,1/      | 15
+      s,x,y/{Free,X,Y/Total,X,9}                 | 24
+      s,x,y/{Good,X,Y/Average,I,50}              | 24
+      x,y/{1,2}/1,2/                             | 13
+      t,x,y/{I,X,Y}/12,6,2.58/                   | 13
+      x  y/{I  Y V}                              | 12
+      x,y/{X,Y}/6,4/                             | 13
       x,y,ok/{X,Y,yes}1,1/                       | 12
       """)
   void oddRowsAndChatterDoNotEndTheTable(String template, int count) {
     assertThat(learned(RowsAsText.line().file(table(template, FEW)))).hasSize(count);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "s,x,y/{SI,X,Y}%s",
+        ",x,y/{,X,Y}%s",
+        "s,x,y/{I,X,Y},,/%s,1,1/",
+        "s,x,y/{East,X,Y}East Total%s",
+        "s,x,y/{SI,X,Y}Overall sum%s"
+      })
+  void sumsGiveAwayRowsThatLabelsDoNot(String template) {
+    for (int rows : new int[] {FEW, 900}) {
+      String sums = "," + rows * rows / 2 + "," + IntStream.range(0, rows).map(i -> i % 7).sum();
+      assertThat(learned(RowsAsText.line().file(table(template.formatted(sums + "/"), rows))))
+          .isEqualTo(readings(rows));
+    }
+  }
+
+  @Test
+  void aMeanIsKnownAfterAGapAndUnderEachGroup() {
+    assertThat(learned(RowsAsText.line().file(table("x;y/{X;Y};/6;2,58/", FEW))))
+        .isEqualTo(readings(FEW));
+    assertThat(RowsAsText.line().file("s,x,y\na,1,2\na,2,4\nMean,1.5,3\nb,5,6\nb,7,8\nMean,6,7\n"))
+        .containsExactly("1 2", "2 4", "malformed line 4", "5 6", "7 8", "malformed line 7");
+  }
+
+  @Test
+  void rowsAboveEarlyChatterAreNoSettings() {
+    RowsAsText reading = new RowsAsText("y ~ x", ReadOptions.builder().columns(List.of("x", "y")));
+    assertThat(learned(reading.file(table("-1.5,2/-0.5,1/Sensor timeout/{X,Y}", FEW))))
+        .hasSize(FEW + 2);
+  }
+
+  @Test
+  void aSecondTableAsWideStopsAPipe() {
+    byte[] bytes = table("x,y/{X,Y}conc (mM),od/1,2/", FEW).getBytes(UTF_8);
+    assertThatThrownBy(() -> RowsAsText.line().pipe(bytes, 7))
+        .hasMessageContainingAll("line 14", "another table");
+  }
+
+  @Test
+  void anArrayOfArraysIsNamed() {
+    assertThatThrownBy(() -> RowsAsText.line().file("[\n [\"x\", \"y\"],\n [1, 2]]"))
+        .hasMessageContainingAll("array of arrays", "@csv");
   }
 
   @Test

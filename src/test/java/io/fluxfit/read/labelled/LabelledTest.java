@@ -30,6 +30,8 @@ class LabelledTest {
         "[2026-03-14T21:15:00Z] x: X V | y: Y A",
         "I (312) adc: x (V): X, y [A]: Y (raw 512)",
         "x: X%  y: Y *C 77.00*F  Heat index: 3",
+        "\033[0;32mx=X y=Y\033[0m",
+        "x = X, y = Y.",
         "Data: x=X, y=Y"
       })
   void linesAreReadBetweenChatter(String line) {

@@ -47,6 +47,9 @@ class TimestampParserTest {
         "14 March 2026 21:15",
         "Sat, 14 Mar 2026 21:15:00 GMT",
         "Mar 14, 2026 9:15 PM",
+        "Sat Mar 14 21:15:00 2026",
+        "Sat Mar 14 10:15:00 PM CET 2026",
+        "Sat Mar 14 21:15:00 +0000 2026",
         "20260314211500",
         "1773522900",
         "1773522900000",
@@ -88,6 +91,12 @@ class TimestampParserTest {
       assertThatThrownBy(() -> ReadOptions.builder().timeFormat(format).build())
           .isInstanceOf(InputException.class)
           .hasMessageContaining("`time-format");
+  }
+
+  @Test
+  void anHourIsNotTakenForAYear() {
+    assertThat(RowsAsText.of("y ~ t").file("t,y\nMar 14 10:20:30,1\n1,2\n"))
+        .containsExactly("malformed line 2", "1 2");
   }
 
   @Test
