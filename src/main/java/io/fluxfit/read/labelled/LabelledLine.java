@@ -86,7 +86,7 @@ final class LabelledLine {
     while (start > least && isWordByte(bytes[start - 1])) start--;
     boolean afterNumber = start < end && !isInitial(bytes[start]);
     while (start < end && !isInitial(bytes[start])) start++;
-    if (afterNumber && start < end && endsColour(start)) start++;
+    if (afterNumber && start < end && bytes[start] == 'm' && isInColour(start)) start++;
     // The T of 2026-03-14T21:15 is no label.
     boolean clock =
         afterNumber && end - start == 3 && bytes[start] == 'T' && Utf8.isDigit(bytes[start + 1]);
@@ -94,10 +94,10 @@ final class LabelledLine {
   }
 
   /** Firmware colours its lines with a terminal's codes, as in ESC[0;32m. */
-  private boolean endsColour(int at) {
+  private boolean isInColour(int at) {
     int open = at - 1;
-    while (open > 1 && (Utf8.isDigit(bytes[open]) || bytes[open] == ';')) open--;
-    return bytes[at] == 'm' && open > 0 && bytes[open] == '[' && bytes[open - 1] == '\033';
+    while (open > Math.max(1, at - LONGEST_LABEL) && (Utf8.isDigit(bytes[open]) || bytes[open] == ';')) open--;
+    return open > 0 && bytes[open] == '[' && bytes[open - 1] == '\033';
   }
 
   private static boolean isInitial(byte c) {
@@ -121,7 +121,7 @@ final class LabelledLine {
     stamped = colon && end > from;
     if (stamped) pairs.add(new Pair(TIME, from, end));
     for (int at = stamped ? end + 1 : from; at < to; at++)
-      followsFields |= at > from && Utf8.isDigit(bytes[at - 1]) && ",;\t|".indexOf(bytes[at]) >= 0;
+      followsFields |= at > from && Utf8.isDigit(bytes[at - 1]) && ",;\t|".indexOf(bytes[at]) >= 0 && !isInColour(at);
   }
 
   private void addPair(String label, int from, int to) {
