@@ -36,10 +36,10 @@ final class SummarySearch {
         places.computeIfAbsent(row.label(), label -> new ArrayList<>()).add(i);
     }
     boolean hasSubtotals =
-        places.keySet().stream()
-            .filter(SummaryLabels::endsInCertain)
+        places.entrySet().stream()
+            .filter(label -> SummaryLabels.endsInCertain(label.getKey()))
             .limit(MOST_CHECKS)
-            .anyMatch(label -> sumsUp(places.get(label)));
+            .anyMatch(label -> sumsUp(label.getValue()));
     places.entrySet().removeIf(e -> e.getValue().size() < 2 || !SummaryLabels.isLikely(e.getKey()));
     boolean areCategories =
         !coded && places.values().stream().limit(MOST_CHECKS).noneMatch(this::sumsUp);

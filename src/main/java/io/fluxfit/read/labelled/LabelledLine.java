@@ -96,7 +96,8 @@ final class LabelledLine {
   /** Firmware colours its lines with a terminal's codes, as in ESC[0;32m. */
   private boolean isInColour(int at) {
     int open = at - 1;
-    while (open > Math.max(1, at - LONGEST_LABEL) && (Utf8.isDigit(bytes[open]) || bytes[open] == ';')) open--;
+    while (open > Math.max(1, at - LONGEST_LABEL)
+        && (Utf8.isDigit(bytes[open]) || bytes[open] == ';')) open--;
     return open > 0 && bytes[open] == '[' && bytes[open - 1] == '\033';
   }
 
@@ -121,7 +122,11 @@ final class LabelledLine {
     stamped = colon && end > from;
     if (stamped) pairs.add(new Pair(TIME, from, end));
     for (int at = stamped ? end + 1 : from; at < to; at++)
-      followsFields |= at > from && Utf8.isDigit(bytes[at - 1]) && ",;\t|".indexOf(bytes[at]) >= 0 && !isInColour(at);
+      followsFields |=
+          at > from
+              && Utf8.isDigit(bytes[at - 1])
+              && ",;\t|".indexOf(bytes[at]) >= 0
+              && !isInColour(at);
   }
 
   private void addPair(String label, int from, int to) {

@@ -74,7 +74,8 @@ class FitCommandTest {
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.result().get("status").asText()).isEqualTo("undetermined");
     assertThat(outcome.out()).doesNotContain("NaN");
-    assertThat(fit("x,y\n").out()).startsWith(Line.FORMULA).contains("warming_up");
+    assertThat(fit("x,y\n").err()).contains("a header, but no rows");
+    assertThat(fit("x,y\n1,2\n").out()).startsWith(Line.FORMULA).contains("warming_up");
   }
 
   @Test
@@ -137,7 +138,7 @@ class FitCommandTest {
                 assertThat(header)
                     .startsWith("type,fit,key,optimizer,status,n,skipped,param_n,n_stderr,"),
             first -> assertThat(first).startsWith("result,fit,'=A1,auto,converged,2,0,-"),
-            second -> assertThat(second).startsWith("result,fit,\"a,\"\"b\",auto,warming_up,1,"));
+            second -> assertThat(second).startsWith("result,fit,\"a,\"\"b\",auto,converged,1,"));
   }
 
   @ParameterizedTest
