@@ -30,7 +30,6 @@ class LabelledTest {
         "[2026-03-14T21:15:00Z] x: X V | y: Y A",
         "I (312) adc: x (V): X, y [A]: Y (raw 512)",
         "x: X%  y: Y *C 77.00*F  Heat index: 3",
-        "\033[0;32mx=X y=Y\033[0m",
         "x = X, y = Y.",
         "Data: x=X, y=Y"
       })
@@ -46,6 +45,12 @@ class LabelledTest {
     assertThat(RowsAsText.line().everyWay(text)).containsExactly("1 2.5", "2 -4.25");
     assertThat(RowsAsText.of(RowsAsText.LINE).pipe(text.getBytes(UTF_8), 5)).hasSize(2);
     assertThat(RowsAsText.line().message(first)).containsExactly("1 2.5");
+  }
+
+  @Test
+  void aSerialPortMayColourItsLines() {
+    String text = "\033[0;32mx=1 y=2\033[0m\n\033[0;32mI (7) adc: x=3 y=4\033[0m\n";
+    assertThat(RowsAsText.line().everyWay(text)).containsExactly("1 2", "3 4");
   }
 
   @Test
