@@ -104,9 +104,9 @@ def fairness() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fleets", nargs="*", default=[*FLEETS, "noise"])
-    parser.add_argument("--keys", type=int, default=20_000)
-    parser.add_argument("--rows", type=int, default=130_000_000)
-    parser.add_argument("--heap", default="1g")
+    parser.add_argument("--keys", type=int, default=2_000)
+    parser.add_argument("--rows", type=int, default=13_000_000)
+    parser.add_argument("--heap", default="256m")
     options = parser.parse_args()
     for name in options.fleets:
         if name == "noise":
