@@ -179,7 +179,7 @@ class NonsenseTest {
     assertThat(two.usable()).isTrue();
     assertThat(Table.curve(1, 40, i -> i < 20 ? 0 : 999.9, x -> x / 50, 0.1).fit(line()).n())
         .isEqualTo(40);
-    assertThat(Table.curve(1, 60, i -> 999.9 + i / 30, x -> x / 50, 0.1).fit(line()).n())
+    assertThat(Table.curve(1, 60, i -> i < 30 ? 999.9 : 1000.9, x -> x / 50, 0.1).fit(line()).n())
         .isEqualTo(60);
     Table exact = new Table(new double[] {1, 3, 10, 9999}, new double[] {2, 6, 20, 19998});
     assertThat(exact.fit(line().with(Setting.KEEP_CODES, true)).n()).isEqualTo(4);
