@@ -26,30 +26,30 @@ public final class FleetHeap {
 
   private FleetHeap() {}
 
-  /** Takes {@code robust} or {@code nonlinear}, and an empty directory for the store. */
+  /** Takes {@code line}, {@code robust} or {@code nonlinear}, and an empty directory for the store. */
   public static void main(String[] args) {
-    boolean robust = args[0].equals("robust");
+    boolean straight = !args[0].equals("nonlinear");
     Fitter fitter =
-        Fitter.of(robust ? "y = a*x + b" : "y = a*exp(-b*x)", "x")
-            .loss(robust ? Loss.HUBER : Loss.MSE)
+        Fitter.of(straight ? "y = a*x + b" : "y = a*exp(-b*x)", "x")
+            .loss(args[0].equals("robust") ? Loss.HUBER : Loss.MSE)
             .expireAfter(Duration.ofSeconds(20))
             .build();
     try (Session session =
         fitter.session(Set.<Event.Type>of(), DiskStore.open(Path.of(args[1])), Map.of())) {
-      session.events(Flux.range(0, BATCHES).map(number -> batch(number, robust))).blockLast();
+      session.events(Flux.range(0, BATCHES).map(number -> batch(number, straight))).blockLast();
       System.out.println(args[0] + ": " + session.ask(Engine::totals).block());
     }
   }
 
   /** One row for each key that is in use. */
-  private static Batch batch(int number, boolean robust) {
+  private static Batch batch(int number, boolean straight) {
     SplittableRandom random = new SplittableRandom(number);
     Batch batch = new Batch(2, KEYS);
     for (int key = number * KEYS / BATCHES; batch.size() < KEYS; key++) {
       int row = batch.addRow();
       double x = random.nextDouble(100);
       batch.set(0, row, x);
-      batch.set(1, row, (robust ? 0.5 * x + 2 : 50 * Math.exp(-0.03 * x)) + random.nextGaussian());
+      batch.set(1, row, (straight ? 0.5 * x + 2 : 50 * Math.exp(-0.03 * x)) + random.nextGaussian());
       batch.setKey(row, "s" + key);
     }
     if ((number + 1) % (BATCHES / POINTS) == 0) batch.setReceipt((accepted, skipped) -> report());
