@@ -26,7 +26,9 @@ public final class FleetHeap {
 
   private FleetHeap() {}
 
-  /** Takes {@code line}, {@code robust} or {@code nonlinear}, and an empty directory for the store. */
+  /**
+   * Takes {@code line}, {@code robust} or {@code nonlinear}, and an empty directory for the store.
+   */
   public static void main(String[] args) {
     boolean straight = !args[0].equals("nonlinear");
     Fitter fitter =
@@ -49,7 +51,8 @@ public final class FleetHeap {
       int row = batch.addRow();
       double x = random.nextDouble(100);
       batch.set(0, row, x);
-      batch.set(1, row, (straight ? 0.5 * x + 2 : 50 * Math.exp(-0.03 * x)) + random.nextGaussian());
+      batch.set(
+          1, row, (straight ? 0.5 * x + 2 : 50 * Math.exp(-0.03 * x)) + random.nextGaussian());
       batch.setKey(row, "s" + key);
     }
     if ((number + 1) % (BATCHES / POINTS) == 0) batch.setReceipt((accepted, skipped) -> report());

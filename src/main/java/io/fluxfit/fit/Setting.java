@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,6 +110,10 @@ public final class Setting<T> {
       Setting.<Boolean>unlabelled("sigma")
           .byDefault(false)
           .identifying(absolute -> absolute ? "given" : "none");
+
+  /** Rewrites the reasons and warnings of results, which name a setting in backticks. */
+  public static final Setting<UnaryOperator<String>> WORDING =
+      Setting.<UnaryOperator<String>>unlabelled("wording").byDefault(UnaryOperator.identity());
 
   private final String name;
   private final Class<?> type;

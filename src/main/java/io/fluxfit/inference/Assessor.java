@@ -3,6 +3,7 @@ package io.fluxfit.inference;
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Step;
@@ -15,6 +16,7 @@ import io.fluxfit.memory.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together what is reported of the learners of one engine. For one thread. */
@@ -40,6 +42,7 @@ public final class Assessor {
 
   private final Settings settings;
   private final String fit;
+  private final UnaryOperator<String> wording;
   private final Problem problem;
   private final ColumnOrder order;
   private final Map<String, Integer> places = new HashMap<>();
@@ -50,6 +53,7 @@ public final class Assessor {
     this.settings = settings;
     this.problem = problem;
     fit = settings.name();
+    wording = settings.get(Setting.WORDING);
     order = new ColumnOrder(settings.model());
     for (String name : problem.model.parameters()) places.put(name, places.size());
   }
@@ -117,7 +121,7 @@ public final class Assessor {
           new Warning(
               Warning.Code.NO_READING,
               now.code
-                  + " is far from the readings, and was skipped as a code for no reading; --keep-codes learns it"));
+                  + " is far from the readings, and was skipped as a code for no reading; `keep-codes` learns it"));
     warnings.addAll(findings.warnings);
     warnings.addAll(statistics.warnings());
     String fault = fault(learner, statistics, now, findings);
@@ -140,7 +144,7 @@ public final class Assessor {
         learner.name,
         settings.model(),
         stale ? Status.STALE : status,
-        reason,
+        wording.apply(reason),
         usable,
         learner.count(),
         statistics.effectiveCount,
@@ -160,7 +164,11 @@ public final class Assessor {
         searches == null ? 0 : searches.starts(),
         searches == null ? 0 : searches.agreed(),
         now.history,
-        List.copyOf(warnings));
+        warnings.isEmpty() ? List.of() : warnings.stream().map(this::worded).toList());
+  }
+
+  private Warning worded(Warning warning) {
+    return new Warning(warning.code(), wording.apply(warning.text()));
   }
 
   /** Why the result cannot be used whatever its status, or null. */
@@ -168,7 +176,7 @@ public final class Assessor {
       Learner learner, FitStatistics statistics, Circumstances now, Findings findings) {
     if (now.malformedShare > MOST_MALFORMED && learner.count() > 0)
       return Math.round(100 * now.malformedShare)
-          + "% of the rows were malformed, so the others may not stand for them; mend those rows, or leave them out with --where";
+          + "% of the rows were malformed, so the others may not stand for them; mend those rows, or leave them out with `where`";
     if (statistics.r2 < 0 && learner.status() == Status.CONVERGED) {
       String captured = Explanation.capturedParameter(problem.model);
       if (captured != null) return "the fit is worse than the mean, and " + captured;

@@ -262,7 +262,7 @@ final class DecisiveRows {
             .collect(Collectors.joining(", "));
     String codes =
         suspects.stream()
-            .map(one -> "--missing=" + NoReadingCodes.text(one.value))
+            .map(one -> "`missing " + NoReadingCodes.text(one.value) + "`")
             .distinct()
             .collect(Collectors.joining(" "));
     return "the fit is decided by "

@@ -48,10 +48,11 @@ final class DomainEdge {
         return name
             + " has reached "
             + edge
-            + ", past which the formula has no value for some rows; to find the best fit at that edge, add --bounds "
+            + ", past which the formula has no value for some rows; to find the best fit at that edge, add `bounds "
             + name
             + "="
-            + (side < 0 ? edge + ".." : ".." + edge);
+            + (side < 0 ? edge + ".." : ".." + edge)
+            + "`";
       }
     }
     return null;

@@ -65,10 +65,11 @@ final class Explanation {
     if (captured.isEmpty()) return null;
     return "the column "
         + list(captured)
-        + " stands where a parameter would; if one was meant, add --params "
+        + " stands where a parameter would; if one was meant, add `params "
         + String.join(",", model.parameters())
         + ","
-        + String.join(",", captured);
+        + String.join(",", captured)
+        + "`";
   }
 
   private static String undetermined(Learner learner, List<String> names) {

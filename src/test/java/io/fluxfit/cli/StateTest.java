@@ -180,9 +180,11 @@ class StateTest {
   void aTimeColumnThatTheFitIgnoresShowsEqualReadingsToBeNew() throws IOException {
     for (long day = 0; day < 2; day++) {
       StringBuilder text = new StringBuilder("timestamp,x,y\n");
-      for (int row = 0; row < 100; row++)
+      for (int row = 0; row < 100; row++) {
         text.append(1_800_000_000 + 86_400 * day + row).append(',').append(Line.rows(row, row + 1));
-      assertThat(n(text + "never,1,2\n")).isEqualTo(101 * (day + 1));
+        if (row == 50) text.append("never,1,2\n");
+      }
+      assertThat(n(text.toString())).isEqualTo(101 * (day + 1));
     }
   }
 

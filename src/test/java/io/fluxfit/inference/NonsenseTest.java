@@ -18,6 +18,8 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.testing.Expect;
+import io.fluxfit.testing.Fluxfit;
+import io.fluxfit.testing.Line;
 import io.fluxfit.testing.Table;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -133,13 +135,21 @@ class NonsenseTest {
 
     assertThat(result.codedWarnings().get(0).code()).isEqualTo(Warning.Code.DECISIVE_ROWS);
     String text = result.warnings().get(0);
-    assertThat(text).contains("y = 4821300 (line 42)", "--missing=4821300");
+    assertThat(text).contains("y = 4821300 (line 42)", "`missing 4821300`");
     double slope = Double.parseDouble(text.replaceAll(".* a = ([-.\\d]+),.*", "$1"));
     assertThat(slope)
         .isCloseTo(without(table, 40).exactLine()[0], within(rows < 100 ? 1e-5 : 0.02));
     assertThat(codes(fit(line(), keyed(table)))).contains(Warning.Code.DECISIVE_ROWS);
     assertThat(codes(table.fit(line().loss(Loss.HUBER))))
         .doesNotContain(Warning.Code.DECISIVE_ROWS);
+  }
+
+  @Test
+  void theCommandLineNamesAFlagThatWorks() {
+    String rows = Line.csv(0, 40) + "50,-2000\n";
+    assertThat(Fluxfit.pipe(rows, "fit", LINE).out()).contains("(line 42)", "add --missing -2000");
+    Line.assertFits(
+        Fluxfit.pipe(rows, "fit", LINE, "--missing", "-2000", "-o", "json").events().get(0), 0, 40);
   }
 
   @Test
@@ -250,7 +260,7 @@ class NonsenseTest {
         new Table(line.x, Table.column(30, i -> i * 97 % 256), line.y)
             .fit(Fitter.of(LINE, "x", "b"));
     assertThat(result.usable()).isFalse();
-    assertThat(result.reason()).contains("--params a,b");
+    assertThat(result.reason()).contains("`params a,b`");
 
     Table level = Table.curve(1, 30, i -> i, x -> 50, 0.1);
     assertThat(level.fit(Fitter.of("y = a*x", "x")).usable()).isTrue();
@@ -329,7 +339,7 @@ class NonsenseTest {
             1, 60, i -> 0.45 + 0.03 * i, h -> 3 * Math.pow(Math.max(0, h - 0.55), 1.6), 0.05);
     String formula = "q = c*(h - h0)^b";
     Result free = table.fit(Fitter.of(formula, "h"));
-    assertThat(free.reason() + free.warnings()).contains("--bounds h0=..0.45");
+    assertThat(free.reason() + free.warnings()).contains("`bounds h0=..0.45`");
 
     Result bounded =
         table.fit(Fitter.of(formula, "h").bounds("h0", Double.NEGATIVE_INFINITY, 0.45));

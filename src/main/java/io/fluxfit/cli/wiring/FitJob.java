@@ -9,6 +9,7 @@ import io.fluxfit.cli.console.Messages;
 import io.fluxfit.cli.options.FitOptions;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Setting;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
 import java.util.EnumSet;
@@ -167,7 +168,8 @@ public final class FitJob {
     try (resources) {
       prepare();
       FitSource source = opener.apply(this);
-      FitterBuilder builder = options.builder(source.model());
+      FitterBuilder builder =
+          options.builder(source.model()).with(Setting.WORDING, options.wording());
       for (Feature feature : features) feature.observe(this, builder);
       fitter = builder.build();
       Flux<Event> events = source.events(this);

@@ -60,7 +60,7 @@ class PredictCommandTest {
 
   @Test
   void eachKeyHasItsOwnFitAndEveryRowComesOut() throws IOException {
-    String bench = "s,x,y\nA,1,2\nA,2,4\nA,4,8\nB,1,-1\nB,2,-2\nB,4,-4\nC,1,1\n";
+    String bench = "s,x,y\nA,1,2\nA,2,4\nA,4,8\nB,1,-1\nB,2,-2\nB,4,-4\nC,0,1\n";
     String saved = save(bench, "y = a*x", "--key", "s", "--missing=-200");
     Outcome outcome =
         Fluxfit.pipe("x,s,low\n3,A,=1+1\n9,B,\n3,C,\n3,D,\n-200,A,\nerr,A,\n", "predict", saved);
@@ -72,7 +72,7 @@ class PredictCommandTest {
             line ->
                 assertThat(line).containsPattern("^3,A,'=1\\+1,(6.0|5.999)").endsWith(",false,"),
             line -> assertThat(line).containsPattern("^9,B,,-(9.0|8.999)").endsWith(",true,"),
-            line -> assertThat(line).endsWith(",,,,the saved fit is not usable: warming_up"),
+            line -> assertThat(line).endsWith(",,,,the saved fit is not usable: undetermined"),
             line -> assertThat(line).endsWith(",,,,there is no fit for the key D"),
             line -> assertThat(line).isEqualTo("-200,A,,,,,,x is missing"),
             line -> assertThat(line).contains("is not a number"));
