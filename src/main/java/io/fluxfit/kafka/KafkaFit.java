@@ -14,12 +14,14 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -142,7 +144,9 @@ public final class KafkaFit {
     try {
       streams.setUncaughtExceptionHandler(
           failure ->
-              remade.isDone() ? StreamThreadExceptionResponse.SHUTDOWN_CLIENT : failed(failure));
+              isDeletion(failure, remade)
+                  ? StreamThreadExceptionResponse.SHUTDOWN_CLIENT
+                  : failed(failure));
       streams.setGlobalStateRestoreListener(services.watcher());
       streams.setStateListener(
           (now, before) -> {
@@ -176,6 +180,18 @@ public final class KafkaFit {
           "fitting its share of " + source + " in the group " + services.topics().group());
     if (state == KafkaStreams.State.ERROR)
       ended.completeExceptionally(new IllegalStateException("Kafka Streams has stopped"));
+  }
+
+  /** A rebalance can miss the topic a moment before the watcher does. */
+  private static boolean isDeletion(Throwable failure, CompletableFuture<Boolean> remade) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof MissingSourceTopicException)
+        return remade
+            .copy()
+            .completeOnTimeout(false, LONGEST_CLOSE.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
+    }
+    return remade.isDone();
   }
 
   /** An outage is waited out, however long. Anything else would fail again in a new thread. */

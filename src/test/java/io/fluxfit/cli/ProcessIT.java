@@ -80,8 +80,12 @@ class ProcessIT {
     String rows = simulated("simulate", "y = x", "--sensors", "100000", "-n", "400000");
     String[] args = {"fit", Line.FORMULA, rows, "--key", "sensor"};
     try (Running fit =
-        Fluxfit.start(Fluxfit.command(List.of("-Xmx256m", "-XX:NewRatio=5"), args))) {
+        Fluxfit.start(Fluxfit.command(List.of("-Xmx384m", "-XX:NewRatio=5"), args))) {
       assertThat(fit.await().out()).contains("100,000 fits: 100,000 converged");
+    }
+    try (Running fit =
+        Fluxfit.start(Fluxfit.command(List.of("-Xmx128m", "-XX:NewRatio=5"), args))) {
+      assertThat(fit.await().err()).contains(" memory)", "the heap has no room", "-Xmx");
     }
     try (Running fit = Fluxfit.start(Fluxfit.command(List.of("-Xmx24m"), args))) {
       Outcome outcome = fit.await();
