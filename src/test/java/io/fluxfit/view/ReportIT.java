@@ -89,7 +89,7 @@ class ReportIT {
     int whole = Chromium.pathPixels(page, "#relief");
 
     page.locator("#scrub").press("Home");
-    assertThat(page.locator("#parameters tbody")).hasText("a0–0.5b0–2");
+    assertThat(page.locator("#parameters tbody")).hasText("a0––0.5b0––2");
     page.waitForCondition(() -> Chromium.pathPixels(page, "#relief") < whole / 2);
     page.locator("#play").press("Enter");
     assertThat(page.locator("#play")).hasText("Replay");
