@@ -37,7 +37,7 @@ class LivePageIT {
   private Fluxfit.Running serve(String token, String... command) throws Exception {
     List<String> args = new ArrayList<>(List.of(command));
     args.add("--serve=" + port);
-    ProcessBuilder process = Fluxfit.command(List.of("-Xmx256m"), args.toArray(new String[0]));
+    ProcessBuilder process = Fluxfit.command(List.of("-Xmx512m"), args.toArray(new String[0]));
     process.environment().put("FLUXFIT_TOKEN", token);
     Fluxfit.Running running = Fluxfit.start(process);
     Programs.await("the server", Duration.ofMinutes(1), () -> running.err().contains("serving"));
