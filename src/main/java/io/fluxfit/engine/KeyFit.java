@@ -19,6 +19,7 @@ import io.fluxfit.ingest.Heartbeat;
 import io.fluxfit.ingest.Intake;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Forgetting;
+import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.FitRecord;
 import java.util.List;
@@ -100,11 +101,15 @@ final class KeyFit {
     return admission.next();
   }
 
-  /** A window is left to slide, since only new rows make it let go of old ones. */
-  boolean wouldGrow() {
-    return keptRows() > 0
-        && keptRows() < context.budget.rowCap() * 2L / 3
-        && !context.problem.forgetting.windowed();
+  /** Whether a row of this time would be kept with none folded or let go in its place. */
+  boolean wouldGrow(double time) {
+    Memory memory = model.learners[0].memory();
+    if (memory == null
+        || memory.keptRows() == 0
+        || memory.keptRows() >= context.budget.rowCap() * 2L / 3) return false;
+    return !memory
+        .kept()
+        .slidesAt(context.problem.forgetting.countsRows() ? (double) observations : time);
   }
 
   /** The most rows that one of its memories keeps. */

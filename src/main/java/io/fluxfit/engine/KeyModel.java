@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What one key has learned: a learner for each optimizer, and a sample of its rows. */
 final class KeyModel {
-  /** A key's sample holds this many rows before it drops any. */
-  private static final int SAMPLED_WHOLE = 32;
 
   private static final int EVIDENCE_ROWS = 1_024;
   private static final long EXAMINE_NANOS = 10_000_000_000L;
@@ -49,7 +47,7 @@ final class KeyModel {
 
   void learn(Rows rows) {
     for (Learner learner : learners) learner.learn(rows);
-    if (bins == null && terms != null && learners[0].count() > SAMPLED_WHOLE) {
+    if (bins == null && terms != null && learners[0].count() > RowSample.ROWS_OF_A_KEY) {
       bins = new ResidualBins(terms);
       bins.offer(sample.rows);
     }

@@ -215,7 +215,7 @@ public final class KeyedEngine implements RecoverableEngine {
   }
 
   private void offer(Slot slot, Batch rows, int end) {
-    if (replaying || context.budget.admitsGrowth() || !slot.fit.wouldGrow()) {
+    if (replaying || context.budget.admitsGrowth() || !slot.fit.wouldGrow(rows.time(cursor))) {
       cursor = slot.fit.offer(rows, cursor, end, firstRow);
     } else {
       slot.fit.refuse(refuse(), rows, cursor, firstRow);

@@ -79,6 +79,11 @@ public final class KeptRows {
     return bytes;
   }
 
+  /** Whether a row at this moment of the clock pushes the oldest out of the window. */
+  public boolean slidesAt(double now) {
+    return !blocks.isEmpty() && blocks.get(0).rows.clock(gone) <= now - problem.forgetting.window();
+  }
+
   public static KeptRows of(Problem problem, Rows rows) {
     KeptRows kept = new KeptRows(problem);
     kept.append(rows, 0, rows.size);

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  * consecutive pairs, so that the sample also shows whether one residual follows from the last.
  */
 public final class RowSample {
+  /** A key's sample holds this many rows before it drops any. */
+  public static final int ROWS_OF_A_KEY = 32;
+
   private static final int HALF_LIVES_SHOWN = 4;
   private static final int ROWS = 1024;
-  private static final int ROWS_OF_A_KEY = 32;
   private static final int MOST_VALUES = 200_000;
 
   private final Problem problem;

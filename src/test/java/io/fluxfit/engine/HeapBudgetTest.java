@@ -96,6 +96,19 @@ class HeapBudgetTest {
   }
 
   @Test
+  void windowsThatAreTooShortToFoldStopGrowing() {
+    KeyedEngine engine = engine(Fitter.of(Line.FORMULA, "x").window(400), new HeapPool(HEAP));
+    for (int row = 0; row < 400_000; row += 1_000) {
+      Table.feed(engine, Feeder.rows(row, row + 1_000, 1_000));
+      // A question hands over the rows that wait for each key.
+      engine.results("k0");
+    }
+
+    assertThat(engine.totals().skipped()).containsOnlyKeys(Skip.MEMORY);
+    assertThat(stateBytes(engine)).isLessThan(HEAP / 2);
+  }
+
+  @Test
   void aJournalIsReplayedWholeWhateverTheRoom() {
     KeyedEngine engine = engine(Fitter.of(Line.FORMULA, "x"), new HeapPool(HEAP));
     engine.replay(Feeder.rows(0, 6_000, 6_000));
