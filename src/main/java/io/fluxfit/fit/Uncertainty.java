@@ -31,6 +31,9 @@ public interface Uncertainty {
   /** The variance of a reading of the mean weight. */
   double variance();
 
+  /** That weight; 1 for rows that have none, and NaN if it is not known. */
+  double meanWeight();
+
   /**
    * Those of Student's t for a parameter's interval. For classical errors they are the effective
    * number of rows less the number of free parameters; known ones have infinitely many. Robust ones

@@ -14,21 +14,24 @@ public final class Covariance implements Uncertainty {
   private final Basis basis;
   final QrFactor triangle;
   private final double variance;
+  private final double meanWeight;
   private final DegreesOfFreedom freedom;
 
   /** By parameter: those whose error has no meaning. */
   private final boolean[] unknown;
 
   Covariance(
-      Layout layout,
+      int[] order,
       Basis basis,
       QrFactor triangle,
       double variance,
+      double meanWeight,
       DegreesOfFreedom freedom,
       boolean[] unknown) {
-    this.order = layout.order;
+    this.order = order;
     this.triangle = triangle;
     this.variance = variance;
+    this.meanWeight = meanWeight;
     this.freedom = freedom;
     this.basis = basis;
     this.unknown = unknown;
@@ -37,9 +40,10 @@ public final class Covariance implements Uncertainty {
   /** For a fit that has no standard errors. */
   static Covariance none(Layout layout) {
     return new Covariance(
-        layout,
+        layout.order,
         Basis.CLASSICAL,
         new QrFactor(0),
+        Double.NaN,
         Double.NaN,
         new DegreesOfFreedom(Double.NaN, Double.NaN),
         new boolean[layout.order.length]);
@@ -65,12 +69,19 @@ public final class Covariance implements Uncertainty {
       triangle.add(ordered, 1, 0);
     }
     return new Covariance(
-        layout,
+        layout.order,
         basis,
         triangle,
         variance,
+        basis == Basis.KNOWN ? 1 / variance : Double.NaN,
         new DegreesOfFreedom(degreesOfFreedom, varianceDegreesOfFreedom),
         new boolean[count]);
+  }
+
+  /** The same with the mean weight of its rows, unless that is NaN. */
+  public Covariance withMeanWeight(double weight) {
+    if (Double.isNaN(weight)) return this;
+    return new Covariance(order, basis, triangle, variance, weight, freedom, unknown);
   }
 
   Basis basis() {
@@ -88,6 +99,17 @@ public final class Covariance implements Uncertainty {
   }
 
   @Override
+  public double meanWeight() {
+    return meanWeight;
+  }
+
+  /** The variance of a reading of this weight, or of the mean one where either is not known. */
+  double varianceAt(double weight) {
+    double ratio = meanWeight / weight;
+    return Double.isNaN(ratio) ? variance : variance * ratio;
+  }
+
+  @Override
   public double degreesOfFreedom() {
     return freedom.fewest();
   }
@@ -98,11 +120,25 @@ public final class Covariance implements Uncertainty {
   }
 
   /**
-   * Half the 95% interval of a new reading, from its own variance and the curve's, in variances.
+   * Half the 95% interval of a new reading.
+   *
+   * @param reading its own variance; 0 for the interval of the curve alone
+   * @param leverage the curve's variance, as a multiple of {@link #variance}
    */
-  double margin(double reading, double curve) {
+  double margin(double reading, double leverage) {
+    double curve = variance * leverage;
     return StudentT.NINETY_FIVE_PERCENT.quantile(freedom.ofSum(reading, curve))
-        * Math.sqrt(variance * (reading + curve));
+        * Math.sqrt(reading + curve);
+  }
+
+  /** The variance of what has these slopes, in the factor's order, as a multiple of a reading's. */
+  static double leverage(QrFactor factor, double[] slopes) {
+    factor.solveTransposed(slopes);
+    double sum = 0;
+    for (int j = 0; j < factor.r.length - 1; j++) {
+      if (factor.r[j][j] > 0) sum += slopes[j] * slopes[j] / factor.r[j][j];
+    }
+    return sum;
   }
 
   /** By parameter, how many standard errors its 95% interval reaches to each side. */

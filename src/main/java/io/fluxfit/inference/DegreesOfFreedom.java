@@ -22,7 +22,7 @@ record DegreesOfFreedom(double fewest, double ofVariance, List<Double> byUnknown
    * Of a reading's variance plus the curve's, by Satterthwaite's rule for two that err together.
    */
   double ofSum(double reading, double curve) {
-    if (ofVariance == fewest) return fewest;
+    if (ofVariance == fewest || reading == 0) return fewest;
     double ratio =
         (reading + curve) / (reading / Math.sqrt(ofVariance) + curve / Math.sqrt(fewest));
     return ratio * ratio;

@@ -77,10 +77,11 @@ final class FitErrors {
     double variance = 1 / summary.meanWeight();
     double certain = Double.POSITIVE_INFINITY;
     return new Covariance(
-        problem.layout,
+        problem.layout.order,
         Basis.KNOWN,
         information(summary, quadratic),
         variance,
+        summary.meanWeight(),
         new DegreesOfFreedom(certain, certain),
         unknown);
   }
@@ -146,10 +147,11 @@ final class FitErrors {
     double readingFreedom = problem.loss.hasCorner() ? 0 : freedom;
     if (inflation == null)
       return new Covariance(
-          problem.layout,
+          problem.layout.order,
           Basis.CLASSICAL,
           information,
           variance,
+          summary.meanWeight(),
           new DegreesOfFreedom(freedom, readingFreedom),
           unknown);
     inflation.applyTo(information);
@@ -159,10 +161,11 @@ final class FitErrors {
     double fewest = Collections.min(inflation.freedoms());
     readingFreedom = Math.min(readingFreedom, Math.max(fewest, 2 * inflation.independentRows()));
     return new Covariance(
-        problem.layout,
+        problem.layout.order,
         Basis.ROBUST,
         information,
         variance * widening,
+        summary.meanWeight(),
         new DegreesOfFreedom(fewest, readingFreedom, inflation.freedoms()),
         unknown);
   }

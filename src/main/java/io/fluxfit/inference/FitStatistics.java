@@ -25,7 +25,6 @@ final class FitStatistics {
   Covariance uncertainty;
   ErrorChoice choice = ErrorChoice.CLASSICAL;
   double effectiveCount;
-  double meanWeight = 1;
   double rmse = Double.NaN;
   double r2 = Double.NaN;
   double chiSquared = Double.NaN;
@@ -68,7 +67,7 @@ final class FitStatistics {
   }
 
   Calibration.Estimate estimate(Predictor.Evaluation point, double weight) {
-    return point.estimate(uncertainty, Double.isNaN(weight) ? 1 : weight / meanWeight);
+    return point.estimate(uncertainty, uncertainty.varianceAt(weight), false);
   }
 
   /** What to distrust in the errors. */
@@ -119,7 +118,6 @@ final class FitStatistics {
       }
       if (!solver.pinned[j] && !solver.held[j]) free++;
     }
-    meanWeight = summary.meanWeight();
     if (problem.absoluteWeights) {
       chiSquared = squares / summary.mass() * effectiveCount;
       chiSquaredFreedom = Math.max(0, effectiveCount - free);

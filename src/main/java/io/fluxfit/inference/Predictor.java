@@ -36,20 +36,26 @@ public final class Predictor {
     public double leverage(QrFactor factor) {
       double[] slopes = Arrays.copyOfRange(outputs, Linearizer.FIRST_DERIVATIVE, outputs.length);
       Linearizer.zeroWhereUndefined(slopes, slopes.length);
-      factor.solveTransposed(slopes);
-      double sum = 0;
-      for (int j = 0; j < factor.r.length - 1; j++) {
-        if (factor.r[j][j] > 0) sum += slopes[j] * slopes[j] / factor.r[j][j];
-      }
-      return sum;
+      return Covariance.leverage(factor, slopes);
     }
 
-    /** The prediction interval for a reading of this multiple of the mean weight. */
-    Calibration.Estimate estimate(Covariance covariance, double weight) {
+    /** How far the right side is above the left. */
+    double gap() {
+      return outputs[Linearizer.RIGHT] - outputs[Linearizer.LEFT];
+    }
+
+    /** Half the interval for a reading of this variance. */
+    double margin(Covariance covariance, double reading) {
+      if (!covariance.isKnown()) return Double.NaN;
+      return covariance.margin(reading, leverage(covariance.triangle));
+    }
+
+    /** The prediction interval for a reading of this variance. */
+    Calibration.Estimate estimate(Covariance covariance, double reading, boolean extrapolated) {
       double predicted = finiteOrUnknown(outputs[Linearizer.RIGHT]);
-      if (!covariance.isKnown()) return new Calibration.Estimate(predicted, Double.NaN, Double.NaN);
-      double margin = covariance.margin(1 / weight, leverage(covariance.triangle));
-      return new Calibration.Estimate(predicted, predicted - margin, predicted + margin);
+      double margin = margin(covariance, reading);
+      return new Calibration.Estimate(
+          predicted, predicted - margin, predicted + margin, extrapolated);
     }
 
     private static double finiteOrUnknown(double value) {

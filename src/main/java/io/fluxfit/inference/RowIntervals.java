@@ -15,7 +15,7 @@ final class RowIntervals {
   Calibration.Estimate estimate(Learner learner, Predictor.Evaluation point, double weight) {
     Memory memory = learner.memory();
     if (memory == null || learner.problem.loss.hasCorner())
-      return point.estimate(Covariance.none(learner.problem.layout), weight);
+      return point.estimate(Covariance.none(learner.problem.layout), Double.NaN, false);
     if (memory.seen() < memory.recentUntil)
       return new FitStatistics(learner, new ErrorChoice(memory.recentInflation, null))
           .estimate(point, weight);

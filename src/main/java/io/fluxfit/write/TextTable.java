@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Rows of text in aligned columns. */
-final class TextTable {
+public final class TextTable {
   /** One long cell must not widen a hundred thousand rows. */
   private static final int WIDEST_COLUMN = 48;
 
@@ -18,11 +18,11 @@ final class TextTable {
 
   private final List<String> cells = new ArrayList<>();
 
-  TextTable left(String cell) {
+  public TextTable left(String cell) {
     return add('l', cell);
   }
 
-  TextTable right(String cell) {
+  public TextTable right(String cell) {
     return add('r', cell);
   }
 
@@ -38,12 +38,12 @@ final class TextTable {
     return this;
   }
 
-  void endRow() {
+  public void endRow() {
     rows.add(String.join("\t", cells));
     cells.clear();
   }
 
-  void print(Writer out, String indent) throws IOException {
+  public void print(Writer out, String indent) throws IOException {
     for (String row : rows) {
       StringBuilder line = new StringBuilder(indent);
       String[] texts = row.split("\t", -1);

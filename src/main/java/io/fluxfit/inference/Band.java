@@ -1,0 +1,82 @@
+package io.fluxfit.inference;
+
+import io.fluxfit.fit.Calibration.Solution;
+import io.fluxfit.fit.Range;
+import java.util.List;
+import java.util.function.DoubleFunction;
+
+/**
+ * A curve and its 95% band along one input, measured from a value that it may cross. The interval
+ * of a crossing ends where the band's edges cross, as in Fieller's method. For one thread.
+ */
+final class Band {
+  private static final double AHEAD = Double.POSITIVE_INFINITY;
+  private static final double BEHIND = Double.NEGATIVE_INFINITY;
+
+  private final DoubleFunction<Predictor.Evaluation> curve;
+  private final Covariance covariance;
+  private final double reading;
+  private final Range data;
+  private final double width;
+
+  /**
+   * @param curve evaluates the formula with the value on its left side
+   * @param reading the variance of that value
+   * @param data the input's fitted range
+   */
+  Band(
+      DoubleFunction<Predictor.Evaluation> curve,
+      Covariance covariance,
+      double reading,
+      Range data) {
+    this.curve = curve;
+    this.covariance = covariance;
+    this.reading = reading;
+    this.data = data;
+    double span = data.high() - data.low();
+    width = span == 0 ? Math.max(1, Math.abs(data.high())) : span;
+  }
+
+  private double gap(double input) {
+    return curve.apply(input).gap();
+  }
+
+  /** How far the value is outside the band; negative inside it. */
+  private double outside(double input) {
+    Predictor.Evaluation point = curve.apply(input);
+    return Math.abs(point.gap()) - point.margin(covariance, reading);
+  }
+
+  /**
+   * The input that gives the value.
+   *
+   * @param extrapolated whether another input is outside its range
+   */
+  Solution solution(boolean extrapolated) {
+    List<Double> inRange = Crossings.within(this::gap, data.low(), data.high());
+    double solved =
+        inRange.isEmpty() ? nearestOutside() : inRange.size() == 1 ? inRange.get(0) : Double.NaN;
+    if (Double.isNaN(solved)) return new Solution(solved, solved, solved, extrapolated, inRange);
+    return new Solution(
+        solved,
+        leaves(solved, BEHIND),
+        leaves(solved, AHEAD),
+        extrapolated || inRange.isEmpty(),
+        inRange);
+  }
+
+  private double nearestOutside() {
+    double below = Crossings.first(this::gap, data.low(), BEHIND, width);
+    double above = Crossings.first(this::gap, data.high(), AHEAD, width);
+    return Double.isNaN(above) || data.low() - below < above - data.high() ? below : above;
+  }
+
+  /** Where the value leaves the band, from inside it; {@code toward} if it does not. */
+  private double leaves(double from, double toward) {
+    double outside = outside(from);
+    // A band with no width ends where it begins.
+    if (!(outside < 0)) return Double.isNaN(outside) ? outside : from;
+    double edge = Crossings.first(this::outside, from, toward, width);
+    return Double.isNaN(edge) ? toward : edge;
+  }
+}
