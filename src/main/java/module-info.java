@@ -37,6 +37,9 @@ module io.fluxfit {
   requires static java.sql;
   requires static org.xerial.sqlitejdbc;
 
+  // Prometheus as a source.
+  requires static java.net.http;
+
   // MQTT.
   requires static com.hivemq.client.mqtt;
   requires static io.reactivex.rxjava2;

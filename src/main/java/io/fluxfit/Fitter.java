@@ -56,11 +56,15 @@ public final class Fitter {
    * @throws IllegalArgumentException if the formula cannot be read or does not suit the inputs
    */
   public static FitterBuilder of(String formula, String... inputs) {
-    Formula parsed = Formula.parse(formula);
-    if (inputs.length == 0 && parsed.hasTerms()) return of(parsed.bindWithoutHeader(List.of()));
+    return of(Formula.parse(formula), inputs);
+  }
+
+  /** The same for a formula that is already parsed, such as one with functions of your own. */
+  public static FitterBuilder of(Formula formula, String... inputs) {
+    if (inputs.length == 0 && formula.hasTerms()) return of(formula.bindWithoutHeader(List.of()));
     List<String> names = new ArrayList<>(List.of(inputs));
-    for (String target : parsed.targets()) if (!names.contains(target)) names.add(target);
-    return new FitterBuilder(parsed.bind(names, List.of(), List.of()), names);
+    for (String target : formula.targets()) if (!names.contains(target)) names.add(target);
+    return new FitterBuilder(formula.bind(names, List.of(), List.of()), names);
   }
 
   /** Begins a fitter for a bound formula. An observation holds its {@link Model#columns}. */
