@@ -11,10 +11,12 @@ import io.fluxfit.formula.Model;
 import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.optimizer.Schedule;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import reactor.core.scheduler.Scheduler;
 
 /**
  * Collects a {@link Fitter}'s settings. Nothing has to be set. A value out of range is refused at
@@ -222,6 +224,23 @@ public final class FitterBuilder {
    */
   public FitterBuilder staleAfter(Duration silence) {
     return with(Setting.STALE_AFTER, silence);
+  }
+
+  /**
+   * What tells when a row arrives and how long a key has been silent, such as a {@code Clock} that
+   * a test moves. If not set, the {@link #scheduler} does.
+   */
+  public FitterBuilder clock(InstantSource clock) {
+    return with(Setting.CLOCK, clock);
+  }
+
+  /**
+   * Runs what the caller's thread does not: the tick of each second, long work that leaves an event
+   * loop, and the callbacks of a {@code LiveFit}. It should be one that may block. If not set,
+   * ticks are on {@code Schedulers.parallel()} and the rest on {@code Schedulers.boundedElastic()}.
+   */
+  public FitterBuilder scheduler(Scheduler scheduler) {
+    return with(Setting.SCHEDULER, scheduler);
   }
 
   /** Adds an observer, such as {@code FitMetrics}. */

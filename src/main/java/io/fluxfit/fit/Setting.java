@@ -3,6 +3,7 @@ package io.fluxfit.fit;
 import io.fluxfit.loss.Losses;
 import io.fluxfit.optimizer.Schedule;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import reactor.core.scheduler.Scheduler;
 
 /**
  * One option of a fit. Its default, its check, its part in the identity of stored state and, if it
@@ -114,6 +116,12 @@ public final class Setting<T> {
   /** Rewrites the reasons and warnings of results, which name a setting in backticks. */
   public static final Setting<UnaryOperator<String>> WORDING =
       Setting.<UnaryOperator<String>>unlabelled("wording").byDefault(UnaryOperator.identity());
+
+  /** What tells the time; without it, the {@link #SCHEDULER} does. */
+  public static final Setting<InstantSource> CLOCK = unlabelled("clock");
+
+  /** Where ticks, long work and callbacks run; without it, on Reactor's shared schedulers. */
+  public static final Setting<Scheduler> SCHEDULER = unlabelled("scheduler");
 
   private final String name;
   private final Class<?> type;
