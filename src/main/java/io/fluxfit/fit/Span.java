@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
  * @param length in seconds if {@code timed}, else in rows
  */
 public record Span(double length, boolean timed) {
+  /** The half-life that predicts best, which each key finds for itself. It is no length. */
+  public static final Span AUTO = new Span(Double.MIN_VALUE, false);
+
   /** Refuses a length that is not positive. */
   public Span {
     if (!(length > 0 && Double.isFinite(length))) {
@@ -26,6 +29,11 @@ public record Span(double length, boolean timed) {
   /** A length of time. */
   public static Span of(Duration duration) {
     return new Span(duration.toSeconds() + duration.toNanosPart() / 1e9, true);
+  }
+
+  /** Whether it is {@link #AUTO}. */
+  public boolean isAuto() {
+    return equals(AUTO);
   }
 
   /** Reads a number of rows, or a time such as {@code 10m}: ms, s, m, h, d or w. */
@@ -51,6 +59,7 @@ public record Span(double length, boolean timed) {
 
   @Override
   public String toString() {
+    if (isAuto()) return "auto";
     String amount =
         length == Math.rint(length) ? Long.toString((long) length) : Double.toString(length);
     return timed ? amount + "s" : amount;

@@ -34,7 +34,9 @@ public record Warning(Code code, String text) {
     /** The data is too short for its errors to be relied on. */
     SHORT_DATA,
     /** The scatter does not agree with the uncertainties that were given. */
-    SIGMA_MISMATCH;
+    SIGMA_MISMATCH,
+    /** The parameters have moved by more than their errors while the rows came. */
+    DRIFT;
 
     /** The name in events and metrics. */
     public String label() {

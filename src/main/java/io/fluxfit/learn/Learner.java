@@ -30,6 +30,11 @@ public abstract class Learner {
   long steps;
   long convergedSince;
 
+  /** The faded sums of its squared errors of prediction, and of their number. */
+  private double missSquares;
+
+  private double missMass;
+
   Learner(Workspace workspace, String name, double[] parameters) {
     this.workspace = workspace;
     this.problem = workspace.problem;
@@ -66,6 +71,18 @@ public abstract class Learner {
 
   public long convergedSince() {
     return convergedSince;
+  }
+
+  /** The half-life in use, in rows. NaN if there is none, or if it is a time. */
+  public double halfLife() {
+    return problem.forgetting.fades() && !problem.forgetting.timed()
+        ? problem.forgetting.halfLife()
+        : Double.NaN;
+  }
+
+  /** Its recent error in predicting rows that it had yet to learn; NaN if none was scored. */
+  public double predictionRmse() {
+    return Math.sqrt(missSquares / missMass);
   }
 
   public abstract void learn(Rows rows);

@@ -87,8 +87,7 @@ public final class SearchSchedule {
     }
     if (owed - since * EARNED > CREDIT) return false;
     // A verdict of noise was on rows that a window or half-life has since let go.
-    boolean forgets =
-        workspace.problem.forgetting.windowed() || workspace.problem.forgetting.fades();
+    boolean forgets = workspace.problem.forgetting.forgets();
     if (noise && forgets && since >= memory.summary().effectiveCount() / 2) return true;
     long patience = Math.min(searchedAt / 8, LONGEST_GAP_IN_TROUBLE);
     if (!noise && since > patience + 2 && (inTrouble || isInDoubt(memory))) return true;

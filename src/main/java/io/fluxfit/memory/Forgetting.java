@@ -30,8 +30,13 @@ public record Forgetting(double window, double halfLife, boolean timed) {
     return halfLife < Double.POSITIVE_INFINITY;
   }
 
+  /** Whether old rows lose their say in any way. */
+  public boolean forgets() {
+    return windowed() || fades();
+  }
+
   public boolean countsRows() {
-    return !timed && (windowed() || fades());
+    return !timed && forgets();
   }
 
   /** What is left of a weight after this much of the clock. */
