@@ -190,7 +190,10 @@ public final class FitterBuilder {
     return halfLife(Span.of(span));
   }
 
-  /** Halves a row's weight with each such span of rows or time. */
+  /**
+   * Halves a row's weight with each such span of rows or time. With {@link Span#AUTO}, each key
+   * follows the half-life that predicts best.
+   */
   public FitterBuilder halfLife(Span span) {
     return with(Setting.HALF_LIFE, span);
   }

@@ -26,10 +26,13 @@ public final class Setting<T> {
   public static final Setting<Span> WINDOW =
       of("window", Span.class, "SPAN")
           .help("Fit only the latest rows (500) or the latest time (90s, 10m, 1h, 7d).")
+          .must("a number of rows or a time", span -> !span.isAuto())
           .identifying(Span::toString);
   public static final Setting<Span> HALF_LIFE =
       of("half-life", Span.class, "SPAN")
-          .help("Halve a row's weight with every so many newer rows, or each such time.")
+          .help(
+              "Halve a row's weight with every so many newer rows, or each such time."
+                  + " auto follows the half-life that predicts best.")
           .identifying(Span::toString);
   public static final Setting<Loss> LOSS =
       of("loss", Loss.class, "LOSS")

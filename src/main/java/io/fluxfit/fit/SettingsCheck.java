@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses settings that cannot work together, before any data is read. */
 final class SettingsCheck {
@@ -12,6 +13,7 @@ final class SettingsCheck {
   private static final int MAX_PARAMETERS = 100_000;
 
   private static final int MAX_NONLINEAR_PARAMETERS = 50;
+  private static final int MOST_PARAMETERS_UNDER_AUTO = 200;
   private static final int MOST_ROWS = 1_000_000_000;
 
   private final Settings settings;
@@ -120,6 +122,7 @@ final class SettingsCheck {
         "`max-rows` must be at least " + fewest + ", not " + settings.get(Setting.MAX_ROWS));
     Span window = settings.find(Setting.WINDOW);
     Span halfLife = settings.find(Setting.HALF_LIFE);
+    if (halfLife != null && halfLife.isAuto()) checkAutoHalfLife(window);
     if (window == null) return;
     require(
         halfLife == null || halfLife.timed() == window.timed(),
@@ -135,6 +138,21 @@ final class SettingsCheck {
     require(
         window.length() <= limit,
         "a window of " + window + " rows is more than `max-rows`, " + limit);
+  }
+
+  private void checkAutoHalfLife(@Nullable Span window) {
+    require(window == null, "`half-life auto` finds how much to forget; leave out `window`");
+    require(
+        settings.methods().equals(List.of(Method.AUTO)),
+        "`half-life auto` compares exact fits, which a first-order rule does not make;"
+            + " leave out `optimizer`, or give a number of rows");
+    require(
+        parameters.size() <= MOST_PARAMETERS_UNDER_AUTO,
+        "`half-life auto` takes up to "
+            + MOST_PARAMETERS_UNDER_AUTO
+            + " parameters, not "
+            + parameters.size()
+            + "; give a number of rows");
   }
 
   private void checkMinibatch() {

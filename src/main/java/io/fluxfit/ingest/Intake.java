@@ -158,8 +158,7 @@ public final class Intake {
     readable += read;
     malformed += unread;
     Forgetting forgetting = stage.problem.forgetting;
-    if (readable + malformed < 2 * RECENT_ROWS || !(forgetting.windowed() || forgetting.fades()))
-      return;
+    if (readable + malformed < 2 * RECENT_ROWS || !forgetting.forgets()) return;
     // Without a malformed row the count is held, so that it does not depend on the batches.
     readable = malformed == 0 ? 2 * RECENT_ROWS : readable / 2;
     malformed /= 2;

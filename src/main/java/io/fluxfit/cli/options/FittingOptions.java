@@ -123,12 +123,13 @@ public final class FittingOptions {
   @Spec
   void declareSettings(CommandSpec mixin) {
     for (Setting<?> setting : Setting.all()) {
-      OptionSpec flag =
+      OptionSpec.Builder builder =
           OptionSpec.builder("--" + setting.name())
               .type(setting.type())
               .paramLabel(setting.label())
-              .description(setting.help().replace("%", "%%"))
-              .build();
+              .description(setting.help().replace("%", "%%"));
+      if (setting.equals(Setting.HALF_LIFE)) builder.converters(OptionValues.HALF_LIFE);
+      OptionSpec flag = builder.build();
       mixin.addOption(flag);
       flags.put(setting, flag);
     }

@@ -13,10 +13,15 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Function;
 import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options, and refuses them in the user's words. */
 public final class OptionValues {
+  /** The one span that may be {@code auto}. */
+  static final ITypeConverter<Span> HALF_LIFE =
+      converter(text -> text.strip().equalsIgnoreCase("auto") ? Span.AUTO : Span.parse(text));
+
   private OptionValues() {}
 
   /** Teaches a parser the types that options have. */
@@ -35,15 +40,17 @@ public final class OptionValues {
   }
 
   private static <T> void register(CommandLine parser, Class<T> type, Function<String, T> reader) {
-    parser.registerConverter(
-        type,
-        text -> {
-          try {
-            return reader.apply(text);
-          } catch (IllegalArgumentException wrong) {
-            throw new TypeConversionException(wrong.getMessage());
-          }
-        });
+    parser.registerConverter(type, converter(reader));
+  }
+
+  private static <T> ITypeConverter<T> converter(Function<String, T> reader) {
+    return text -> {
+      try {
+        return reader.apply(text);
+      } catch (IllegalArgumentException wrong) {
+        throw new TypeConversionException(wrong.getMessage());
+      }
+    };
   }
 
   private static <E extends Enum<E>> void registerChoice(CommandLine parser, Class<E> type) {
