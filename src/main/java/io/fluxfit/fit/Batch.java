@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Batch {
   private static final int MOST_DETAILS = 8;
   private static final Skip[] REASONS = Skip.values();
+  private static final double[][] NO_OPERANDS = {};
 
   /** Tells a source what became of its batch. */
   @FunctionalInterface
@@ -45,8 +46,13 @@ public final class Batch {
   private @Nullable String @Nullable [] keys;
   private double @Nullable [] times;
   private double @Nullable [] stamps;
+  private double @Nullable [] serials;
   private double @Nullable [] weights;
   private double @Nullable [] sequences;
+  private double[][] operands = NO_OPERANDS;
+  private @Nullable List<String> partRule;
+  private byte @Nullable [] runMarks;
+  private @Nullable String @Nullable [] origins;
   private boolean joined;
   private byte @Nullable [] skips;
   private int @Nullable [] lineOffsets;
@@ -107,6 +113,11 @@ public final class Batch {
     view.keys = keys;
     view.times = times;
     view.stamps = stamps;
+    view.serials = serials;
+    view.operands = operands;
+    view.partRule = partRule;
+    view.runMarks = runMarks;
+    view.origins = origins;
     view.weights = weights;
     view.sequences = sequences;
     view.joined = joined;
@@ -145,6 +156,11 @@ public final class Batch {
     keys = null;
     times = null;
     stamps = null;
+    serials = null;
+    operands = NO_OPERANDS;
+    partRule = null;
+    runMarks = null;
+    origins = null;
     weights = null;
     sequences = null;
     joined = false;
@@ -193,6 +209,12 @@ public final class Batch {
     if (source.keys != null) setKey(row, source.keys[from]);
     if (source.times != null) setTime(row, source.times[from]);
     if (source.stamps != null) setStamp(row, source.stamps[from]);
+    if (source.serials != null) setSerial(row, source.serials[from]);
+    if (source.partRule != null) partRule = source.partRule;
+    for (int i = 0; i < source.operands.length; i++) setOperand(i, row, source.operands[i][from]);
+    Boolean inside = source.inRun(from);
+    if (inside != null) setInRun(row, inside);
+    if (source.origins != null) setOrigin(row, source.origins[from]);
     if (source.weights != null) setWeight(row, source.weights[from]);
     if (source.sequences != null) setSequence(row, source.sequences[from]);
     Skip reason = source.skipped(from);
@@ -212,6 +234,10 @@ public final class Batch {
     if (keys != null) keys = Arrays.copyOf(keys, room);
     if (times != null) times = Arrays.copyOf(times, room);
     if (stamps != null) stamps = Arrays.copyOf(stamps, room);
+    if (serials != null) serials = Arrays.copyOf(serials, room);
+    for (int i = 0; i < operands.length; i++) operands[i] = Arrays.copyOf(operands[i], room);
+    if (runMarks != null) runMarks = Arrays.copyOf(runMarks, room);
+    if (origins != null) origins = Arrays.copyOf(origins, room);
     if (weights != null) weights = Arrays.copyOf(weights, room);
     if (sequences != null) sequences = Arrays.copyOf(sequences, room);
     if (skips != null) skips = Arrays.copyOf(skips, room);
@@ -288,7 +314,7 @@ public final class Batch {
     return times != null;
   }
 
-  /** Sets a time that the fit does not use, but that tells the row from others of equal values. */
+  /** Sets a time that only events use. Unlike a missing time, NaN does not cost the row. */
   public void setStamp(int row, double seconds) {
     if (stamps == null) stamps = new double[capacity];
     stamps[row] = seconds;
@@ -297,6 +323,70 @@ public final class Batch {
   /** The row's time or stamp, as its source gave it; NaN if it gave neither. */
   public double stamp(int row) {
     return times != null ? times[row] : stamps != null ? stamps[row] : Double.NaN;
+  }
+
+  /** Whether its rows have times or stamps. */
+  public boolean isStamped() {
+    return times != null || stamps != null;
+  }
+
+  /** Sets what tells a row of a file from others of equal values, where it has no time. */
+  public void setSerial(int row, double serial) {
+    if (serials == null) serials = new double[capacity];
+    serials[row] = serial;
+  }
+
+  /** The row's time, or else its serial, or else NaN. */
+  public double serial(int row) {
+    return times != null ? times[row] : serials != null ? serials[row] : Double.NaN;
+  }
+
+  /** Says whether the row meets the condition of a run. Rows that cannot tell leave it unsaid. */
+  public void setInRun(int row, boolean inside) {
+    if (runMarks == null) runMarks = new byte[capacity];
+    runMarks[row] = (byte) (inside ? 1 : -1);
+  }
+
+  /** What {@link #setInRun} said of this row, or null. */
+  public @Nullable Boolean inRun(int row) {
+    return runMarks == null || runMarks[row] == 0 ? null : runMarks[row] > 0;
+  }
+
+  /** Whether {@link #setInRun} was called. */
+  public boolean marksRuns() {
+    return runMarks != null;
+  }
+
+  /**
+   * For readers: says that its rows are parts of rows, and how to filter and weigh those once they
+   * are whole. The fit's join or average reads the rule, and the operands that go with it.
+   */
+  public void setPartRule(List<String> rule) {
+    partRule = rule;
+  }
+
+  /** What {@link #setPartRule} was given. */
+  public @Nullable List<String> partRule() {
+    return partRule;
+  }
+
+  /** Sets a value that the {@link #partRule} reads. */
+  public void setOperand(int operand, int row, double value) {
+    for (int known = operands.length; known <= operand; known++) {
+      operands = Arrays.copyOf(operands, known + 1);
+      operands[known] = new double[capacity];
+    }
+    operands[operand][row] = value;
+  }
+
+  /** A value that the {@link #partRule} reads; NaN if no row has it. */
+  public double operand(int operand, int row) {
+    return operand < operands.length ? operands[operand][row] : Double.NaN;
+  }
+
+  /** How many operands its rows have. */
+  public int operandCount() {
+    return operands.length;
   }
 
   /** Sets the weight, as one over the variance. */
@@ -349,7 +439,7 @@ public final class Batch {
 
   /** Whether no row is marked, weighted or numbered. */
   public boolean isPlain() {
-    return skips == null && weights == null && sequences == null;
+    return skips == null && weights == null && sequences == null && runMarks == null;
   }
 
   /** Whether its rows have sequence numbers. */
@@ -393,6 +483,23 @@ public final class Batch {
   /** The line on which the row starts, or 0 where the source has no lines. */
   public long line(int row) {
     return firstLine == 0 ? 0 : firstLine + (lineOffsets == null ? row : lineOffsets[row]);
+  }
+
+  /** Names the file that a row is from, for messages about a source of several. */
+  public void setOrigin(int row, @Nullable String name) {
+    if (origins == null) origins = new String[capacity];
+    origins[row] = name;
+  }
+
+  /** What {@link #setOrigin} was given. */
+  public @Nullable String origin(int row) {
+    return origins == null ? null : origins[row];
+  }
+
+  /** Where the row stands, such as {@code b.csv line 7}; null where the source has no lines. */
+  public @Nullable String place(int row) {
+    if (line(row) == 0) return null;
+    return (origin(row) == null ? "" : origin(row) + " ") + "line " + line(row);
   }
 
   /**

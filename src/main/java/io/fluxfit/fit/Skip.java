@@ -24,12 +24,18 @@ public enum Skip {
   REPEATED,
   /** A broker replayed it as a retained message. */
   RETAINED,
-  /** No fresh value of some input was at hand when the target arrived. */
+  /** Its target found no fresh value of some input, or its span of an average lacks a column. */
   UNPAIRED,
   /** The heap has no room for its new key, or for a row that must be kept. */
   MEMORY,
   /** A value is a code for no reading, such as -9999, and far from the column's readings. */
-  NO_READING;
+  NO_READING,
+  /** The formula has a lag, and the key has no value from that much earlier. */
+  NO_HISTORY,
+  /** It lies outside the runs that are fitted. */
+  BETWEEN_RUNS,
+  /** Under a join, it is the reading of an input that no target took. */
+  NO_TARGET;
 
   /** The name in events and metrics. */
   public String label() {

@@ -25,7 +25,8 @@ public record ReadOptions(
     @Nullable String sigma,
     @Nullable String format,
     @Nullable Charset encoding,
-    @Nullable String sheet) {
+    @Nullable String sheet,
+    @Nullable String runs) {
   private static final List<String> FORMATS =
       List.of("csv", "json", "line-protocol", "labelled", "xlsx");
 
@@ -48,6 +49,7 @@ public record ReadOptions(
     if (format != null && !FORMATS.contains(format))
       throw new InputException("`format` takes one of " + String.join(", ", FORMATS));
     if (where != null) Condition.parse(where);
+    if (runs != null) Condition.parse(runs);
     try {
       if (timeFormat != null) new TimeFormat(timeFormat);
     } catch (IllegalArgumentException wrong) {
@@ -82,7 +84,8 @@ public record ReadOptions(
         .sigma(sigma)
         .format(format)
         .encoding(encoding)
-        .sheet(sheet);
+        .sheet(sheet)
+        .runs(runs);
   }
 
   /** Collects options. Null or an empty list means that one is not given. */
@@ -102,6 +105,7 @@ public record ReadOptions(
     private @Nullable String format;
     private @Nullable Charset encoding;
     private @Nullable String sheet;
+    private @Nullable String runs;
 
     private Builder() {}
 
@@ -202,6 +206,12 @@ public record ReadOptions(
       return this;
     }
 
+    /** The condition that rows meet during a run, such as {@code heater == 0}. */
+    public Builder runs(@Nullable String condition) {
+      runs = condition;
+      return this;
+    }
+
     /** The options. */
     public ReadOptions build() {
       return new ReadOptions(
@@ -219,7 +229,8 @@ public record ReadOptions(
           sigma,
           format,
           encoding,
-          sheet);
+          sheet,
+          runs);
     }
   }
 }

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * the next run, which either reads it again or, with another file, learns it for good.
  *
  * @param before the values of the row before it
- * @param row its batch in Base64, which lacks the {@code stamp}
+ * @param row its batch in Base64, which lacks the {@code serial}
  */
-record LastLine(long line, long before, long values, long moment, double stamp, String row) {
+record LastLine(long line, long before, long values, long moment, double serial, String row) {
   private static final String SOURCE = "last line";
 
   /** The marks that say that no row waits. */
@@ -23,7 +23,7 @@ record LastLine(long line, long before, long values, long moment, double stamp, 
   static LastLine of(Batch batch, Fingerprints prints, long before, BatchCodec codec) {
     String row = Base64.getEncoder().encodeToString(codec.write(batch));
     return new LastLine(
-        batch.line(0), before, prints.values(0), prints.moment(0), batch.stamp(0), row);
+        batch.line(0), before, prints.values(0), prints.moment(0), batch.serial(0), row);
   }
 
   static @Nullable LastLine in(Map<String, String> marks) {
@@ -41,14 +41,14 @@ record LastLine(long line, long before, long values, long moment, double stamp, 
 
   Map<String, String> marks() {
     return Map.of(
-        SOURCE, line + " " + before + " " + values + " " + moment + " " + stamp + " " + row);
+        SOURCE, line + " " + before + " " + values + " " + moment + " " + serial + " " + row);
   }
 
   /** Its row, to be learned. A mark remembers it, since its file's bookmark stops short of it. */
   Batch learn(BatchCodec codec) {
     Batch batch = batch(codec);
     String name = name(line, values, moment);
-    batch.setStamp(0, stamp);
+    batch.setSerial(0, serial);
     batch.setFile(name);
     batch.setMarks(Map.of(SOURCE, "", name, "learned"));
     return batch;

@@ -37,13 +37,21 @@ public final class ColumnRoles {
   final int sequence;
   final @Nullable Condition condition;
   final int[] where;
+
+  /** The condition of a run, and the slots of its names. */
+  final @Nullable Condition runCondition;
+
+  final int[] runs;
+
   final int[] time;
 
   /** Whether a row that has no time was measured when it arrives. */
   final boolean timeIsOptional;
 
-  /** Where the fit needs no time, the columns of one that tells equal readings apart. */
+  /** Where the fit needs no time: the columns of one for events, and of one for fingerprints. */
   int[] stamp = {};
+
+  int[] serial = {};
 
   /** The columns whose text goes along with each row. */
   final int[] kept;
@@ -82,24 +90,30 @@ public final class ColumnRoles {
     sequence = slot(options.sequence());
     condition = request.condition();
     where = slots(condition == null ? List.of() : condition.names());
+    runCondition = options.runs() == null ? null : Condition.parse(options.runs());
+    runs = slots(runCondition == null ? List.of() : runCondition.names());
     time = slots(times);
     this.kept = new int[kept.size()];
     for (int i = 0; i < kept.size(); i++) this.kept[i] = names.add(kept.get(i));
   }
 
-  /** Gives each row a stamp from these columns. One that is unreadable costs no row. */
-  void stampBy(List<String> times) {
+  /** Gives each row a stamp and a serial from these columns. An unreadable one costs no row. */
+  void stampBy(List<String> stamps, List<String> serials) {
     names.endFitted();
-    stamp = slots(times);
+    stamp = slots(stamps);
+    serial = slots(serials);
   }
 
   /** For posts and messages: the time is the named column, the row's own, or else the arrival. */
   public static ColumnRoles live(
       ReadRequest request, List<String> header, boolean needsTime, boolean mayHaveOwnTime) {
-    List<String> times = needsTime ? request.timeColumns(header) : List.of();
-    boolean own = needsTime && times.isEmpty() && mayHaveOwnTime;
-    return new ColumnRoles(
-        request, header, own ? List.of(Dialect.OWN_TIME) : times, own, List.of());
+    List<String> times = request.timeColumns(header);
+    boolean own = times.isEmpty() && mayHaveOwnTime;
+    if (own) times = List.of(Dialect.OWN_TIME);
+    ColumnRoles roles =
+        new ColumnRoles(request, header, needsTime ? times : List.of(), own, List.of());
+    if (!needsTime) roles.stampBy(times, List.of());
+    return roles;
   }
 
   /**
@@ -134,7 +148,7 @@ public final class ColumnRoles {
   /** For each slot, whether it may be read as a number or a time, not just as text. */
   boolean[] numeric() {
     boolean[] numeric = new boolean[names.size()];
-    for (int[] slots : List.of(columns, where, time, weightFields, new int[] {sequence})) {
+    for (int[] slots : List.of(columns, where, runs, time, weightFields, new int[] {sequence})) {
       for (int slot : slots) if (slot >= 0) numeric[slot] = true;
     }
     return numeric;

@@ -27,10 +27,13 @@ public final class ColumnTypeInference {
   private static final int SURE_ROWS = 20;
 
   private static final int LABELLED_ROWS = 1000;
+  private static final double YEAR_2000 = 946_684_800;
+  private static final double YEAR_2100 = 4_102_444_800.0;
 
   private static final class ColumnEvidence {
     int numbers;
     int plainNonZero;
+    double firstNumber = Double.NaN;
     @Nullable UnitEvidence units;
 
     /** How many early rows have each text, and how often it differs from the row before. */
@@ -129,7 +132,7 @@ public final class ColumnTypeInference {
 
   private void note(RowCells cells, int slot, ColumnEvidence column) {
     if (!Double.isNaN(cells.number(slot))) {
-      column.numbers++;
+      if (column.numbers++ == 0) column.firstNumber = cells.number(slot);
       if (cells.number(slot) != 0) column.plainNonZero++;
       return;
     }
@@ -139,6 +142,7 @@ public final class ColumnTypeInference {
     int to = cells.end(slot);
     double number = numbers.written(bytes, from, to, (byte) 0);
     if (!Double.isNaN(number) || numbers.doubtfulMark() != 0) {
+      if (column.numbers == 0) column.firstNumber = number;
       noteNumber(cells, slot, column);
       if (number != 0 && !missing.matches(number)) column.plainNonZero++;
     } else if (!Double.isNaN(timestamps.read(bytes, from, to, timeFormat.order))
@@ -298,6 +302,12 @@ public final class ColumnTypeInference {
       if (column.timestamps > column.numbers + column.words) found.add(name);
     }
     return found;
+  }
+
+  /** Whether a column starts with a number that, as a count since 1970, lies in this century. */
+  boolean countsSince1970(String name) {
+    double seconds = TimestampParser.bySize(column(name).firstNumber);
+    return seconds >= YEAR_2000 && seconds < YEAR_2100;
   }
 
   /** Whether a column has dates that can still have the day or the month first. */

@@ -23,11 +23,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An open file or stream, and what its head shows: dialect, column types, model and time. */
@@ -42,10 +40,6 @@ final class InspectedSource implements AutoCloseable {
 
   private static final int HELD_MILLIS = 2000;
 
-  private static final Pattern TIME_NAME =
-      Pattern.compile(
-          "(?i)_?(t|ts|(date|unix)?[ _]?time([ _]?stamp)?|date|epoch|millis)([ _(\\[].*)?");
-
   final ByteSource source;
   final ByteReader input;
   private final ByteQueue head = new ByteQueue();
@@ -58,8 +52,9 @@ final class InspectedSource implements AutoCloseable {
   private final Decoding decoding;
   private final @Nullable InspectedSource previous;
   private final RowOrder order;
-  private @Nullable List<String> times;
+  private List<String> times = List.of();
   private List<String> stamps = List.of();
+  private List<String> serials = List.of();
   private @Nullable ColumnConventions conventions;
 
   /** How many bytes of the source type inference has passed. */
@@ -248,60 +243,39 @@ final class InspectedSource implements AutoCloseable {
     return String.join(", ", names.stream().map(Printable::excerpt).toList());
   }
 
-  /** The columns that hold the time; none where it is the time of arrival. */
-  private List<String> timeColumns() {
-    if (previous != null) return Objects.requireNonNull(previous.times);
-    List<String> named = request.timeColumns(names.list());
-    if (!named.isEmpty()) return named;
-    if (dialect.timestampColumn() != null) return List.of(Dialect.OWN_TIME);
-    if (dialect.receiptColumn() != null) return List.of(dialect.receiptColumn());
-    List<String> found = types.timestampColumns();
-    if (found.isEmpty() && !source.isOpenEnded()) found = types.clockColumns();
-    if (found.size() > 1) {
-      throw new InputException(
-          "the data has several timestamp columns (%s); choose one with `time`"
-              .formatted(excerpts(found)));
+  /** A rotated log keeps the choices of the file before it. */
+  private void chooseTimeColumns(boolean needsTime, boolean fingerprinted) {
+    TimeColumns choice = new TimeColumns(request, dialect, types, names.list());
+    if (previous != null) {
+      times = previous.times;
+      serials = previous.serials;
+      stamps = previous.stamps;
+    } else if (needsTime) {
+      times = choice.needed();
+    } else {
+      if (fingerprinted) serials = choice.forSerials();
+      if (hasDoubtfulDates(serials)) serials = List.of();
+      stamps = choice.forStamps();
+      // A pipe is not held back for a time that it can do without: its doubtful dates are NaN.
+      if (source.isFile() && hasDoubtfulDates(stamps)) stamps = List.of();
     }
-    if (found.isEmpty()) {
-      if (source.isOpenEnded() || types.rows() == 0) return found;
-      throw new InputException(
-          "elapsed and spans of time need each row's time, and no column holds timestamps; name"
-              + " one with `time`, such as a column of seconds, or of serial days with `time-format excel`");
-    }
-    String clock = types.clockFor(found.get(0));
-    return clock == null ? found : List.of(found.get(0), clock);
   }
 
-  /** The columns of a time that the fit does not need; none where that would be a guess. */
-  private List<String> stampColumns() {
-    List<String> found = request.timeColumns(names.list());
-    if (found.isEmpty() && dialect.timestampColumn() != null) return List.of(Dialect.OWN_TIME);
-    if (found.isEmpty()) {
-      List<String> dated = types.timestampColumns();
-      if (dated.size() != 1) {
-        dated = new ArrayList<>(dated.isEmpty() ? names.list() : dated);
-        dated.removeIf(TIME_NAME.asMatchPredicate().negate());
-      }
-      if (dated.size() != 1) return List.of();
-      String clock = types.clockFor(dated.get(0));
-      found = clock == null ? dated : List.of(dated.get(0), clock);
-    }
-    String dates = found.get(0);
-    if (source.isFile()) sampleUntil(() -> !types.hasDoubtfulDates(dates));
-    return types.hasDoubtfulDates(dates) ? List.of() : found;
+  /** Whether day and month stay open, in a file down to its end. */
+  private boolean hasDoubtfulDates(List<String> columns) {
+    if (columns.isEmpty()) return false;
+    if (source.isFile()) sampleUntil(() -> !types.hasDoubtfulDates(columns.get(0)));
+    return types.hasDoubtfulDates(columns.get(0));
   }
 
   /** Settles all that depends on the columns in use, and starts on the rows. */
   ChunkedReader reader(boolean needsTime, boolean keepsText, @Nullable FileBookmarks bookmarks) {
-    List<String> timeColumns = needsTime ? timeColumns() : List.of();
-    times = timeColumns;
-    boolean mayArrive = source.isOpenEnded() && timeColumns.contains(Dialect.OWN_TIME);
+    chooseTimeColumns(needsTime, bookmarks != null);
+    boolean mayArrive =
+        source.isOpenEnded() && (needsTime ? times : stamps).contains(Dialect.OWN_TIME);
     ColumnRoles roles =
-        new ColumnRoles(
-            request, columns(), timeColumns, mayArrive, keepsText ? columns() : List.of());
-    if (bookmarks != null && !needsTime)
-      stamps = previous == null ? stampColumns() : previous.stamps;
-    roles.stampBy(stamps);
+        new ColumnRoles(request, columns(), times, mayArrive, keepsText ? columns() : List.of());
+    roles.stampBy(stamps, serials);
     if (boundByFields && request.options().params().isEmpty()) {
       Set<String> parameters = new HashSet<>(model().parameters());
       parameters.retainAll(new HashSet<>(request.formula().names()));
@@ -310,7 +284,7 @@ final class InspectedSource implements AutoCloseable {
     }
     ColumnConventions settled = settle(roles);
     // Rows that are timed by their arrival need one, however fast they come.
-    Liveness liveness = needsTime && timeColumns.isEmpty() ? Liveness.LIVE : source.liveness();
+    Liveness liveness = needsTime && times.isEmpty() ? Liveness.LIVE : source.liveness();
     ChunkedReader started =
         new ChunkedReader(input, head, dialect, roles, settled, source, liveness, order);
     reader = started;
@@ -320,7 +294,10 @@ final class InspectedSource implements AutoCloseable {
         filePosition = bookmarks.find(again);
       }
     }
-    started.skipToRows(filePosition, dependsOnOrder(timeColumns));
+    started.skipToRows(
+        filePosition,
+        dependsOnOrder(
+            needsTime || request.options().zone() instanceof ZoneOffset ? times : stamps));
     return started;
   }
 

@@ -19,6 +19,12 @@ final class RowConverter {
   private final int[] columns;
   private final CellParser values;
   private final @Nullable RowFilter filter;
+
+  /** The condition of a run and its negation. A row that lacks its values meets neither. */
+  private final @Nullable RowFilter inRun;
+
+  private final @Nullable RowFilter outOfRun;
+
   private final boolean hasExtras;
   private final double[] operands;
   private final StringInterner interner = new StringInterner();
@@ -38,7 +44,10 @@ final class RowConverter {
     columns = roles.columns;
     operands = new double[Math.max(0, roles.weightFields.length - 1)];
     values = new CellParser(roles.options, conventions);
-    filter = roles.condition == null ? null : new RowFilter(roles.condition);
+    filter = roles.condition == null ? null : new RowFilter(roles.condition, roles.where);
+    Condition run = roles.runCondition;
+    inRun = run == null ? null : new RowFilter(run, roles.runs);
+    outOfRun = run == null ? null : new RowFilter(Condition.parse("not (" + run + ")"), roles.runs);
     hasExtras = roles.time.length > 0 || roles.weight != null || roles.sequence >= 0;
   }
 
@@ -62,7 +71,7 @@ final class RowConverter {
       readKey(cells.bytes(roles.key), cells.start(roles.key), cells.end(roles.key), batch, row);
     clearUnread(batch, row);
     readValues(cells, batch, row);
-    if (roles.stamp.length > 0) batch.setStamp(row, stamp(cells));
+    readStamps(cells, batch, row);
     return row;
   }
 
@@ -76,11 +85,12 @@ final class RowConverter {
     clearUnread(batch, first);
     for (int row = 0, cell = keyField; cell >= 0 && row < rows; row++, cell += block.width)
       readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
-    for (int row = 0; roles.stamp.length > 0 && row < rows; row++) {
+    for (int row = 0; roles.stamp.length + roles.serial.length > 0 && row < rows; row++) {
       block.load(row, cells);
-      batch.setStamp(first + row, stamp(cells));
+      readStamps(cells, batch, first + row);
     }
-    boolean judgesAll = filter != null || hasExtras || !roles.options.missing().isEmpty();
+    boolean judgesAll =
+        filter != null || inRun != null || hasExtras || !roles.options.missing().isEmpty();
     for (int row = 0; row < rows; row++) {
       if (!judgesAll && block.irregular[row] == 0) continue;
       block.load(row, cells);
@@ -107,6 +117,8 @@ final class RowConverter {
       batch.skip(row, Skip.FILTERED);
       return;
     }
+    if (inRun != null && inRun.passes(cells)) batch.setInRun(row, true);
+    else if (outOfRun != null && outOfRun.passes(cells)) batch.setInRun(row, false);
     for (int column = 0; column < columns.length; column++) {
       batch.set(roles.places[column], row, number(cells, columns[column], batch, row));
       mark(row, roles.places[column]);
@@ -128,6 +140,7 @@ final class RowConverter {
   int addSkipped(Skip reason, @Nullable String detail, @Nullable String key, Batch batch) {
     int row = batch.addRow();
     if (key != null || roles.key >= 0) batch.setKey(row, key);
+    if (roles.stamp.length > 0) batch.setStamp(row, Double.NaN);
     batch.skip(row, reason);
     if (detail != null) batch.explain(row, detail);
     return row;
@@ -144,7 +157,8 @@ final class RowConverter {
   }
 
   private double refuse(RowCells cells, int slot, String kind, Batch batch, int row) {
-    batch.skip(row, Skip.MALFORMED);
+    // Between runs an instrument may write anything.
+    batch.skip(row, Boolean.FALSE.equals(batch.inRun(row)) ? Skip.BETWEEN_RUNS : Skip.MALFORMED);
     if (batch.wantsDetail())
       batch.explain(row, values.explain(cells, slot, roles.names.name(slot), kind));
     return Double.NaN;
@@ -181,15 +195,28 @@ final class RowConverter {
     return rule.of(operands);
   }
 
-  private double stamp(RowCells cells) {
-    double time = values.time(cells, roles.stamp);
+  private void readStamps(RowCells cells, Batch batch, int row) {
+    if (roles.stamp.length > 0 && roles.timeIsOptional && !cells.has(roles.stamp[0])) {
+      batch.setStamp(row, arrival());
+    } else if (roles.stamp.length > 0) {
+      batch.setStamp(row, timeOrNaN(cells, roles.stamp));
+      mark(row, ClockMarks.TIME);
+    }
+    if (roles.serial.length > 0) batch.setSerial(row, timeOrNaN(cells, roles.serial));
+  }
+
+  private double timeOrNaN(RowCells cells, int[] slots) {
+    double time = values.time(cells, slots);
     return time == CellParser.UNREADABLE ? Double.NaN : time;
+  }
+
+  private double arrival() {
+    return Double.isNaN(defaultTime) ? System.currentTimeMillis() / 1e3 : defaultTime;
   }
 
   private double time(RowCells cells, Batch batch, int row) {
     int slot = roles.time[0];
-    if (roles.timeIsOptional && !cells.has(slot))
-      return Double.isNaN(defaultTime) ? System.currentTimeMillis() / 1e3 : defaultTime;
+    if (roles.timeIsOptional && !cells.has(slot)) return arrival();
     double time = values.time(cells, roles.time);
     if (time != CellParser.UNREADABLE) {
       mark(row, ClockMarks.TIME);
@@ -206,10 +233,12 @@ final class RowConverter {
   /** Shows a row's cells to the condition. */
   private final class RowFilter implements Condition.Row {
     private final Condition condition;
+    private final int[] slots;
     private final double[] instants;
     private RowCells cells = new RowCells(0);
 
-    RowFilter(Condition condition) {
+    RowFilter(Condition condition, int[] slots) {
+      this.slots = slots;
       this.condition = condition;
       instants = condition.quoted().stream().mapToDouble(values::instant).toArray();
     }
@@ -221,13 +250,13 @@ final class RowConverter {
 
     @Override
     public double number(int name) {
-      double value = values.number(cells, roles.where[name]);
+      double value = values.number(cells, slots[name]);
       return value == CellParser.UNREADABLE ? Double.NaN : value;
     }
 
     @Override
     public String text(int name) {
-      int slot = roles.where[name];
+      int slot = slots[name];
       return interner.text(cells.bytes(slot), cells.start(slot), cells.end(slot));
     }
 

@@ -59,7 +59,7 @@ public final class RowOrder {
       unwrap(batch, pairs[i], pairs[i + 1], DAY, true);
     double period = marks.counterPeriod;
     for (int row = marks.firstCounted; period > 0 && row < batch.size(); row++) {
-      boolean due = isAboutToWrap(batch.time(row) / period);
+      boolean due = isAboutToWrap(batch.stamp(row) / period);
       if ((due || !rollovers.isEmpty()) && batch.skipped(row) == null)
         unwrap(batch, row, ClockMarks.TIME, period, due);
     }
@@ -105,11 +105,12 @@ public final class RowOrder {
   }
 
   private static double get(Batch batch, int row, int place) {
-    return place == ClockMarks.TIME ? batch.time(row) : batch.get(place, row);
+    return place == ClockMarks.TIME ? batch.stamp(row) : batch.get(place, row);
   }
 
   private static void set(Batch batch, int row, int place, double value) {
-    if (place == ClockMarks.TIME) batch.setTime(row, value);
-    else batch.set(place, row, value);
+    if (place != ClockMarks.TIME) batch.set(place, row, value);
+    else if (batch.isTimed()) batch.setTime(row, value);
+    else batch.setStamp(row, value);
   }
 }

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,13 @@ public final class BatchCodec {
             .setColumns(UnsafeByteOperations.unsafeWrap(values.array()))
             .setJoined(batch.isJoined());
     if (batch.isTimed()) saved.setTimes(column(size, batch::time));
+    else if (batch.isStamped()) saved.setStamps(column(size, batch::stamp));
+    if (batch.marksRuns()) saved.setRunMarks(runMarks(batch));
+    if (batch.partRule() != null) saved.addAllPartRule(batch.partRule());
+    for (int i = 0; i < batch.operandCount(); i++) {
+      int operand = i;
+      saved.addOperands(column(size, row -> batch.operand(operand, row)));
+    }
     if (batch.isWeighted()) saved.setWeights(column(size, batch::weight));
     if (batch.isSequenced()) saved.setSequences(column(size, batch::sequence));
     if (!batch.isPlain()) {
@@ -58,6 +66,15 @@ public final class BatchCodec {
     for (int row = 0; batch.isKeyed() && row < size; row++)
       saved.addKeys(Objects.requireNonNullElse(batch.key(row), ""));
     return StateCodec.write(saved.build());
+  }
+
+  private static ByteString runMarks(Batch batch) {
+    byte[] marks = new byte[batch.size()];
+    for (int row = 0; row < marks.length; row++) {
+      Boolean inside = batch.inRun(row);
+      if (inside != null) marks[row] = (byte) (inside ? 1 : -1);
+    }
+    return UnsafeByteOperations.unsafeWrap(marks);
   }
 
   private static ByteString column(int size, IntToDoubleFunction value) {
@@ -95,10 +112,19 @@ public final class BatchCodec {
     batch.setArrival(saved.getArrivalMillis());
     if (saved.getJoined()) batch.markJoined();
     double[] times = optional(saved.getTimes(), size);
+    if (saved.getPartRuleCount() > 0) batch.setPartRule(List.copyOf(saved.getPartRuleList()));
+    for (int i = 0; i < saved.getOperandsCount(); i++) {
+      double[] operand = Doubles.read(saved.getOperands(i), size);
+      for (int row = 0; row < size; row++) batch.setOperand(i, row, operand[row]);
+    }
+    double[] stamps = optional(saved.getStamps(), size);
     double[] weights = optional(saved.getWeights(), size);
     double[] sequences = optional(saved.getSequences(), size);
     for (int row = 0; row < size; row++) {
       if (times != null) batch.setTime(row, times[row]);
+      if (stamps != null) batch.setStamp(row, stamps[row]);
+      int mark = saved.getRunMarks().isEmpty() ? 0 : saved.getRunMarks().byteAt(row);
+      if (mark != 0) batch.setInRun(row, mark > 0);
       if (weights != null) batch.setWeight(row, weights[row]);
       if (sequences != null) batch.setSequence(row, sequences[row]);
       if (saved.getKeysCount() > 0) batch.setKey(row, saved.getKeys(row));

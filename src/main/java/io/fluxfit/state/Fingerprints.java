@@ -53,7 +53,7 @@ public final class Fingerprints {
 
   /** Whether this row has one. */
   public boolean hasTime(int row) {
-    return !Double.isNaN(rows.stamp(row)) || !Double.isNaN(rows.sequence(row));
+    return !Double.isNaN(rows.serial(row)) || !Double.isNaN(rows.sequence(row));
   }
 
   /** 48 bits. */
@@ -78,7 +78,7 @@ public final class Fingerprints {
 
   /** Milliseconds since 1970, or else the sequence number, or else 0. */
   long time(int row) {
-    double stamp = rows.stamp(row);
+    double stamp = rows.serial(row);
     long time = Math.round(Double.isNaN(stamp) ? rows.sequence(row) : stamp * 1e3);
     return time << SPARE_TIME_BITS >> SPARE_TIME_BITS;
   }

@@ -95,7 +95,7 @@ class RepeatFilterTest {
                 int place = batch.addRow();
                 batch.set(0, place, row.x);
                 batch.set(1, place, row.y);
-                batch.setStamp(place, row.time);
+                batch.setSerial(place, row.time);
                 if (row.key != null) batch.setKey(place, row.key);
               }
               return batch;

@@ -25,7 +25,7 @@ class FingerprintLogTest {
       int row = batch.addRow();
       batch.set(0, row, Line.x(i));
       batch.set(1, row, Line.y(i));
-      batch.setStamp(row, 1.8e9 + 60 * i);
+      batch.setSerial(row, 1.8e9 + 60 * i);
     }
     return batch;
   }
@@ -58,7 +58,7 @@ class FingerprintLogTest {
   void theHashesAreThoseThatStoresHold() {
     Batch batch = Batch.of(new double[] {1.5}, new double[] {-0.1});
     batch.setKey(0, "roof");
-    batch.setStamp(0, 1.8e9);
+    batch.setSerial(0, 1.8e9);
     assertThat(expected(batch)).containsExactly(244544422435875L, -3243541875311113533L);
   }
 
@@ -67,7 +67,7 @@ class FingerprintLogTest {
     Random random = new Random(1);
     Batch batch = rows(0, 10_000);
     for (int row = 0; row < batch.size(); row++) {
-      batch.setStamp(row, random.nextGaussian() * Math.pow(10, random.nextInt(25)));
+      batch.setSerial(row, random.nextGaussian() * Math.pow(10, random.nextInt(25)));
       batch.setKey(row, "k" + random.nextInt(100));
     }
     save(batch, 100);

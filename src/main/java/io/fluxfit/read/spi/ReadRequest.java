@@ -74,6 +74,7 @@ public record ReadRequest(
     if (weight != null) names.addAll(weight.fields());
     Condition where = condition();
     if (where != null) names.addAll(where.names());
+    if (options.runs() != null) names.addAll(Condition.parse(options.runs()).names());
     return names;
   }
 
@@ -141,14 +142,18 @@ public record ReadRequest(
     }
     for (String name : anchors) header.require(name);
     for (String name : reserved) header.require(name);
-    Condition where = condition();
-    if (where != null) {
-      try {
-        for (String name : where.names()) header.require(name);
-      } catch (FormulaException absent) {
-        throw new InputException("`where`: " + absent.getMessage() + " (put text in quotes)");
-      }
-    }
+    requireNames("where", options.where(), header);
+    requireNames("runs", options.runs(), header);
     return bound;
+  }
+
+  private static void requireNames(String option, @Nullable String condition, Header header) {
+    if (condition == null) return;
+    try {
+      for (String name : Condition.parse(condition).names()) header.require(name);
+    } catch (FormulaException absent) {
+      throw new InputException(
+          "`" + option + "`: " + absent.getMessage() + " (put text in quotes)");
+    }
   }
 }
