@@ -259,16 +259,18 @@ components:
 
     Event:
       type: object
-      required: [type, fit, key, optimizer]
+      required: [type, fit, key, optimizer, time, run]
       properties:
         type: { type: string }
         fit: { type: string }
         key: { type: [string, "null"] }
         optimizer: { type: string }
+        time: { type: [string, "null"], description: 'Of its row, or of the latest row learned: ISO 8601, in UTC.' }
+        run: { type: [integer, "null"], description: 'Counted from 1 for each key, where runs are fitted apart.' }
 
     Step:
       $ref: "#/components/schemas/Event"
-      required: [type, step, n, loss, loss_excess, params, gradient_norm, status]
+      required: [type, step, n, loss, loss_excess, params, gradient_norm, status, row]
       properties:
         type: { const: step }
         step: { type: integer }
@@ -278,6 +280,7 @@ components:
         params: { $ref: "#/components/schemas/Numbers" }
         gradient_norm: { $ref: "#/components/schemas/Number" }
         status: { $ref: "#/components/schemas/Status" }
+        row: { type: integer, description: 'The latest row learned.' }
 
     Prediction:
       $ref: "#/components/schemas/Event"

@@ -8,12 +8,16 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Model;
+import io.fluxfit.ingest.RunMarker;
 import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.optimizer.Schedule;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import reactor.core.scheduler.Scheduler;
@@ -196,6 +200,69 @@ public final class FitterBuilder {
    */
   public FitterBuilder halfLife(Span span) {
     return with(Setting.HALF_LIFE, span);
+  }
+
+  /** Has results say where a curve of one input gets to this value of the target. */
+  public FitterBuilder reach(double value) {
+    return with(Setting.REACH, value);
+  }
+
+  /**
+   * Has results give an expression of the parameters, such as {@code ln(2)/k}, with its interval.
+   */
+  public FitterBuilder derive(String name, String expression) {
+    Map<String, String> all = new LinkedHashMap<>(settings.get(Setting.DERIVE));
+    if (all.put(name, expression) != null)
+      throw new IllegalArgumentException("`derive` names " + name + " twice");
+    return with(Setting.DERIVE, Collections.unmodifiableMap(all));
+  }
+
+  /** Also gives each key's result after every so many rows. */
+  public FitterBuilder every(int rows) {
+    return with(Setting.EVERY, Span.rows(rows));
+  }
+
+  /** Also gives each key's result at the end of each such span, aligned to the clock. */
+  public FitterBuilder every(Duration span) {
+    return with(Setting.EVERY, Span.of(span));
+  }
+
+  /**
+   * Pairs each target with the latest value of each input that is at most this old. An observation
+   * then has NaN for the values that it does not bring.
+   */
+  public FitterBuilder join(Duration age) {
+    return with(Setting.JOIN, age);
+  }
+
+  /**
+   * Averages each column over such spans, aligned to the clock. A span that has every column is a
+   * row. An observation then has NaN for the values that it does not bring.
+   */
+  public FitterBuilder average(Duration span) {
+    return with(Setting.AVERAGE, span);
+  }
+
+  /** Where days begin, for spans that are aligned to the clock; UTC if not set. */
+  public FitterBuilder zone(ZoneId zone) {
+    return with(Setting.ZONE, zone);
+  }
+
+  /** Fits each run by itself, and ends it with a result. A run ends at a silence this long. */
+  public FitterBuilder runs(Duration gap) {
+    return with(Setting.RUN_GAP, gap);
+  }
+
+  /**
+   * Fits each run by itself, and ends it with a result. A run is a stretch of rows that meet a
+   * condition such as {@code heater == 0}. Name its columns among the fitter's inputs, whether or
+   * not the formula reads them. A row that lacks their values is as the one before it.
+   */
+  public FitterBuilder runs(String condition) {
+    with(Setting.RUN_CONDITION, condition);
+    if (RunMarker.of(settings) != null) return this;
+    throw new IllegalArgumentException(
+        "`runs` can compare only the numbers " + model.columns() + ", not " + condition);
   }
 
   /**

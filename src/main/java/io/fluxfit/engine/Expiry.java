@@ -45,15 +45,18 @@ final class Expiry {
     readingPast |= batch.arrival() == 0 && batch.size() > 0;
   }
 
-  /** Ask it of every key at each tick, and then call {@link #ticked}. */
-  boolean isDue(Slot slot, long nowMillis) {
+  /**
+   * For how long a live key has been silent, in milliseconds; 0 if that cannot be told. Ask it of
+   * every key at each tick, and then call {@link #ticked}.
+   */
+  long silence(Slot slot, long nowMillis) {
     Heartbeat heartbeat = slot.fit.heartbeat;
     heartbeat.excuse(downSince, nowMillis);
-    return !behind
-        && !readingPast
-        && !slot.name.isEmpty()
-        && heartbeat.alive() > 0
-        && nowMillis - heartbeat.alive() > limitMillis;
+    return behind || readingPast || heartbeat.alive() == 0 ? 0 : nowMillis - heartbeat.alive();
+  }
+
+  boolean isDue(Slot slot, long silenceMillis) {
+    return !slot.name.isEmpty() && silenceMillis > limitMillis;
   }
 
   void ticked(long nowMillis) {

@@ -13,10 +13,12 @@ import io.fluxfit.fit.Status;
 import io.fluxfit.inference.Assessor;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.inference.FittedCurve;
+import io.fluxfit.ingest.Boundary;
 import io.fluxfit.ingest.ClockChange;
-import io.fluxfit.ingest.ClockGuard;
+import io.fluxfit.ingest.EventOrigin;
 import io.fluxfit.ingest.Heartbeat;
 import io.fluxfit.ingest.Intake;
+import io.fluxfit.ingest.Timeline;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Memory;
@@ -53,6 +55,11 @@ final class KeyFit {
   private long changes;
   private int sinceDescent;
 
+  /** The latest row that was learned, and the latest time that one had. */
+  private long latestRow;
+
+  private double latestTime = Double.NaN;
+
   /** The steps of the descent under way, counted over all learners in turn. */
   private long turn;
 
@@ -69,6 +76,15 @@ final class KeyFit {
 
   private boolean finishing;
   private boolean finished;
+
+  /** Whether a run or a period is over, and its result is yet to be given. */
+  private boolean resultDue;
+
+  /** Whether the result of its run has been given, and no row has come since. */
+  private boolean runReported;
+
+  /** Whether it has started afresh by itself since {@link #takeRestart}. */
+  private boolean restarted;
 
   /** A fit that has seen no rows. */
   KeyFit(FitContext context, @Nullable String key) {
@@ -88,17 +104,24 @@ final class KeyFit {
    * @param first the number in the source of the batch's first row
    */
   int offer(Batch batch, int from, int to, long first) {
-    finished = false;
     int room =
         context.demand.predicts()
             ? 1
             : context.demand.eager() ? context.descentRows - sinceDescent : Rows.BLOCK;
     if (context.demand.detects()) room = Math.min(room, renewedDetector().remaining());
+    if (intake.timeline != null) room = (int) Math.min(room, intake.timeline.room());
     int end = from + Math.max(1, Math.min(to - from, Math.min(room, Rows.BLOCK)));
     Intake.Admission admission = intake.stage(batch, from, end, first, context.demand.predicts());
     if (batch.arrival() > 0) heartbeat.heard(batch.arrival(), admission.heard());
-    takeStaged(first, admission.predictOnly());
+    takeStaged(admission.predictOnly());
     return admission.next();
+  }
+
+  /** Predicts a row that has no target, which changes no result. Returns whether it could. */
+  boolean predictAside(Batch batch, int row, long first) {
+    if (!intake.stageAside(batch, row, first)) return false;
+    predictStaged(true);
+    return true;
   }
 
   /** Whether a row of this time would be kept with none folded or let go in its place. */
@@ -158,58 +181,85 @@ final class KeyFit {
     return detector;
   }
 
-  private void takeStaged(long first, boolean predictOnly) {
+  private void takeStaged(boolean predictOnly) {
     Rows stage = context.stage.rows;
     if (stage.size() == 0) return;
-    if (context.demand.predicts()) predictStaged(first + context.stage.place(0), predictOnly);
+    if (context.demand.predicts()) predictStaged(predictOnly);
     if (predictOnly) return;
-    int change = detector != null && context.demand.detects() ? scan(detector, first) : -1;
+    finished = false;
+    runReported = false;
+    latestRow = context.stage.number(stage.size() - 1);
+    double time = context.stage.time(stage.size() - 1);
+    if (!Double.isNaN(time)) latestTime = time;
+    int change = detector != null && context.demand.detects() ? scan(detector) : -1;
     if (change < 0) {
       learn(stage);
       return;
     }
     Detector watching = Objects.requireNonNull(detector);
     changes++;
+    EventOrigin when = staged(change);
     context.outbox.add(
         new Change(
             context.settings.name(),
             key,
             model.learners[0].name,
-            first + context.stage.place(change),
-            context.assessor.named(watching.parametersBefore())));
+            when.row(),
+            context.assessor.named(watching.parametersBefore()),
+            when.time(),
+            when.run()));
     Rows after = stage.slice(change, stage.size());
     stage.setSize(change);
     if (change > 0) learn(stage);
-    if (context.settings.get(Setting.RESET_ON_CHANGE)) restartLearners();
-    watching.restart(
-        !context.settings.get(Setting.RESET_ON_CHANGE) || !context.detectorSharesFit());
-    learn(after);
+    boolean resets = context.settings.get(Setting.RESET_ON_CHANGE);
+    if (resets) {
+      restartLearners();
+      restarted = true;
+      after = intake.countFrom(after);
+    }
+    watching.restart(!resets || !context.detectorSharesFit());
+    if (after.size() > 0) learn(after);
   }
 
-  private int scan(Detector watching, long first) {
+  private EventOrigin staged(int row) {
+    return new EventOrigin(context.stage.number(row), context.stage.time(row), run());
+  }
+
+  private EventOrigin latest() {
+    return new EventOrigin(latestRow, latestTime, run());
+  }
+
+  private long run() {
+    return intake.timeline == null ? 0 : intake.timeline.run();
+  }
+
+  private int scan(Detector watching) {
     return watching.scan(
         context.stage.rows,
         model.learners[0],
         (row, predicted, actual, score) -> {
           anomalies++;
+          EventOrigin when = staged(row);
           context.outbox.add(
               new Anomaly(
                   context.settings.name(),
                   key,
                   model.learners[0].name,
-                  first + context.stage.place(row),
+                  when.row(),
                   predicted,
                   actual,
-                  score));
+                  score,
+                  when.time(),
+                  when.run()));
         });
   }
 
-  private void predictStaged(long number, boolean predictOnly) {
+  private void predictStaged(boolean predictOnly) {
     Rows rows = context.stage.rows;
     for (Learner learner : model.learners) {
       if (predictOnly || learner.status() != Status.WARMING_UP)
         context.outbox.add(
-            context.assessor.prediction(learner, key, rows.row(0), rows.weight(0), number));
+            context.assessor.prediction(learner, key, rows.row(0), rows.weight(0), staged(0)));
     }
   }
 
@@ -260,6 +310,7 @@ final class KeyFit {
   private void count(long rows) {
     observations += rows;
     context.tally.learned(rows);
+    if (intake.timeline != null) intake.timeline.learned(rows);
   }
 
   private void beginDescent() {
@@ -285,14 +336,44 @@ final class KeyFit {
       changeClock(change);
       return true;
     }
-    ClockGuard.Parked released = intake.stageReleased();
-    if (released != null) {
-      takeStaged(released.number(), false);
+    if (intake.stageReleased()) {
+      takeStaged(false);
+      return true;
+    }
+    Boundary boundary = intake.timeline == null ? null : intake.timeline.take();
+    if (boundary != null) {
+      cross(boundary);
       return true;
     }
     if (ending) for (Learner learner : model.learners) learner.noteEnd();
     ending = false;
-    return finishing && advanceLastDescent();
+    if (finishing && advanceLastDescent()) return true;
+    if (!resultDue) return false;
+    resultDue = false;
+    context.outbox.addAll(results(true));
+    return true;
+  }
+
+  private void cross(Boundary boundary) {
+    if (boundary == Boundary.RUN_START) {
+      startAfresh();
+      restarted = run() > 1;
+      return;
+    }
+    resultDue = true;
+    if (boundary == Boundary.RUN_END) finish(true);
+    runReported = boundary == Boundary.RUN_END;
+  }
+
+  /** Whether its last result is one that it has given already, at the end of its run. */
+  boolean isReported() {
+    return runReported;
+  }
+
+  boolean takeRestart() {
+    boolean was = restarted;
+    restarted = false;
+    return was;
   }
 
   private boolean advanceLastDescent() {
@@ -316,7 +397,7 @@ final class KeyFit {
 
   private void report(Learner learner) {
     if (context.demand.reportsSteps())
-      context.outbox.add(context.assessor.step(learner.view(), key, heartbeat.stale()));
+      context.outbox.add(context.assessor.step(learner.view(), key, heartbeat.stale(), latest()));
   }
 
   /**
@@ -325,6 +406,7 @@ final class KeyFit {
    * @param complete whether the source has ended, and the key has not just expired
    */
   void finish(boolean complete) {
+    if (runReported) return;
     ending = complete;
     if (complete) intake.noteEnd();
     if (sinceDescent > 0) beginDescent();
@@ -344,11 +426,22 @@ final class KeyFit {
     return true;
   }
 
-  /**
-   * Starts again, as after swapping a sensor. The counters, {@code row} and {@code elapsed} carry
-   * on.
-   */
+  /** Returns whether this silence ends a run or a period, which leaves work to {@link #advance}. */
+  boolean noteSilence(long millis) {
+    Timeline timeline = intake.timeline;
+    return timeline != null && timeline.noteSilence(millis / 1e3);
+  }
+
+  /** Starts again, as after swapping a sensor. The counters carry on. */
   void reset() {
+    startAfresh();
+    intake.forgetSequences();
+  }
+
+  private void startAfresh() {
+    latestTime = Double.NaN;
+    finished = false;
+    runReported = false;
     restartLearners();
     detector = null;
     other = null;
@@ -381,6 +474,7 @@ final class KeyFit {
     Assessor.Circumstances now =
         new Assessor.Circumstances(
             key,
+            latest(),
             history,
             finished,
             Math.max(intake.malformedShare(), finished ? context.tally.keylessShare() : 0),
@@ -395,10 +489,11 @@ final class KeyFit {
    * @param variables see {@link FittedCurve#predict}
    */
   List<Prediction> predict(double[] variables) {
+    EventOrigin asked = new EventOrigin(0, Double.NaN, run());
     Prediction[] predictions = new Prediction[model.learners.length];
     for (int i = 0; i < predictions.length; i++) {
       predictions[i] =
-          context.assessor.prediction(model.learners[i].view(), key, variables, Double.NaN, 0);
+          context.assessor.prediction(model.learners[i].view(), key, variables, Double.NaN, asked);
     }
     return List.of(predictions);
   }
@@ -418,12 +513,14 @@ final class KeyFit {
       saved.addAllOtherLearners(other.saveLearners()).setOtherSample(other.sample.save());
     model.saveBins(saved);
     if (detector != null) saved.setDetector(detector.save());
+    if (!Double.isNaN(latestTime)) saved.setLatestTime(latestTime);
     return saved
         .setHeartbeat(heartbeat.save())
         .setSample(model.sample.save())
         .setObservations(observations)
         .setAnomalies(anomalies)
         .setChanges(changes)
+        .setLatestRow(latestRow)
         .setRowsSinceDescent(sinceDescent);
   }
 
@@ -442,6 +539,8 @@ final class KeyFit {
     observations = saved.getObservations();
     anomalies = saved.getAnomalies();
     changes = saved.getChanges();
+    latestRow = saved.getLatestRow();
+    if (saved.hasLatestTime()) latestTime = saved.getLatestTime();
     sinceDescent = saved.getRowsSinceDescent();
   }
 }

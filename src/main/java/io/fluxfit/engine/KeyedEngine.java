@@ -13,6 +13,7 @@ import io.fluxfit.fit.Totals;
 import io.fluxfit.formula.Model;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.ingest.ColumnOrder;
+import io.fluxfit.ingest.RunMarker;
 import io.fluxfit.state.RecoverableEngine;
 import io.fluxfit.state.StateCodec;
 import java.util.ArrayDeque;
@@ -35,6 +36,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private final Observers observers;
   private final Regrouper regrouper;
   private final Expiry expiry;
+  private final @Nullable RunMarker runMarker;
   private final FitTable table;
   private final Map<String, Slot> slots;
   private @Nullable StateCodec codec;
@@ -48,6 +50,9 @@ public final class KeyedEngine implements RecoverableEngine {
   private long firstRow;
 
   private @Nullable Slot active;
+
+  /** Fits whose run or period has ended in a silence. */
+  private final ArrayDeque<Slot> silent = new ArrayDeque<>();
 
   /** Fits that are to give their last result, and the results of the one whose turn it is. */
   private final ArrayDeque<Slot> closing = new ArrayDeque<>();
@@ -71,6 +76,7 @@ public final class KeyedEngine implements RecoverableEngine {
     context = new FitContext(settings, emitted, !watching.isEmpty(), heap);
     table = new FitTable(context, watching);
     expiry = new Expiry(settings.find(Setting.EXPIRE_AFTER));
+    runMarker = RunMarker.of(settings);
     slots = table.slots;
     observers = table.observers;
     regrouper = table.regrouper;
@@ -94,8 +100,14 @@ public final class KeyedEngine implements RecoverableEngine {
 
   /** For a caller that has given the batch its time of arrival, where it needs one. */
   void acceptStamped(Batch next) {
+    if (runMarker != null) markRuns(runMarker, next);
     begin(order.toReading(next));
     given = next;
+  }
+
+  private void markRuns(RunMarker marker, Batch next) {
+    checkColumns(next);
+    marker.mark(next);
   }
 
   /** Throws what {@link #accept} would for this batch's columns. Any thread may call it. */
@@ -128,7 +140,14 @@ public final class KeyedEngine implements RecoverableEngine {
       Event event = context.outbox.poll();
       if (event == null && active != null) {
         if (hurried) active.fit.interrupt();
+        if (active.fit.takeRestart() && observers.isPresent() && !replaying)
+          observers.restarted(active);
         if (!active.fit.advance()) active = null;
+        continue;
+      }
+      if (event == null && !silent.isEmpty()) {
+        active = silent.remove();
+        table.touch(active);
         continue;
       }
       if (event == null && batch != null) {
@@ -145,9 +164,6 @@ public final class KeyedEngine implements RecoverableEngine {
 
   private void show(Event event) {
     observers.tell(event);
-    if (active != null
-        && event.type() == Event.Type.CHANGE
-        && settings.get(Setting.RESET_ON_CHANGE)) observers.restarted(active);
     if (active == null || !observers.isDueAfterEvent()) return;
     observers.changed(active);
     observers.publish();
@@ -173,6 +189,7 @@ public final class KeyedEngine implements RecoverableEngine {
             && context.budget.admitsGrowth()
             && (rows.isTimed() || !settings.needsTime())
             && !rows.isSequenced()
+            && !settings.reportsOnTheWay()
             && settings.model().builtIn(Model.ROW) < 0;
     if (regroups) {
       cursor = regrouper.addAll(slots, rows, cursor);
@@ -237,7 +254,9 @@ public final class KeyedEngine implements RecoverableEngine {
     if (regrouper.isLive()) regrouper.flush();
     for (Slot slot : slots.values()) {
       if (slot.fit.tick(nowMillis)) observers.changed(slot);
-      if (expiry.isDue(slot, nowMillis)) closing.add(slot);
+      long silence = expiry.silence(slot, nowMillis);
+      if (expiry.isDue(slot, silence)) closing.add(slot);
+      else if (slot.fit.noteSilence(silence)) silent.add(slot);
     }
     expiry.ticked(nowMillis);
     expiring = true;
@@ -278,7 +297,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private boolean closeNext() {
     Slot done = beingClosed;
     if (done != null) {
-      if (emitted.contains(Event.Type.RESULT) || observers.isPresent())
+      if ((emitted.contains(Event.Type.RESULT) || observers.isPresent()) && !done.fit.isReported())
         results.addAll(done.fit.results(true));
       observers.changed(done);
       if (expiring) remove(done.name);

@@ -28,7 +28,6 @@ final class Regrouper {
   private static final long UNNUMBERED = Integer.MIN_VALUE;
 
   private final int columnCount;
-  private final boolean timed;
   private final Consumer<Slot> onChange;
   private final Batch run;
 
@@ -50,22 +49,26 @@ final class Regrouper {
   private int used;
   private int size;
   private boolean weighted;
+
+  /** Whether rows have a time, which the fit may need or only report. */
+  private boolean stamped;
+
   private long arrival;
 
   Regrouper(Settings settings, Consumer<Slot> onChange) {
     this.onChange = onChange;
     columnCount = settings.model().inReadingOrder().columns().size();
-    timed = settings.needsTime();
     run = new Batch(columnCount, 1);
   }
 
   private int width() {
-    return columnCount + (timed ? 1 : 0) + (weighted ? 1 : 0);
+    return columnCount + (stamped ? 1 : 0) + (weighted ? 1 : 0);
   }
 
   /** Takes rows while they are sound and of known keys, and returns the first that it leaves. */
   int addAll(Map<String, Slot> known, Batch batch, int from) {
-    if (batch.isWeighted() != weighted) flush();
+    if (batch.isWeighted() != weighted || batch.isStamped() != stamped) flush();
+    stamped = batch.isStamped();
     weighted = batch.isWeighted();
     arrival = batch.arrival();
     int row = from;
@@ -95,7 +98,7 @@ final class Regrouper {
       }
       // A row with a gap is better counted where its line is known.
       if (Double.isNaN(sum)) break;
-      if (timed) values[at++] = batch.time(row);
+      if (stamped) values[at++] = batch.stamp(row);
       if (weighted) values[at++] = batch.weight(row);
       cursors[number] = at;
     }
@@ -200,7 +203,7 @@ final class Regrouper {
       for (int row = 0; row < count; row++)
         run.set(column, row, arena[start + row * width + column]);
     }
-    for (int row = 0; timed && row < count; row++)
+    for (int row = 0; stamped && row < count; row++)
       run.setTime(row, arena[start + row * width + columnCount]);
     for (int row = 0; weighted && row < count; row++)
       run.setWeight(row, arena[start + (row + 1) * width - 1]);

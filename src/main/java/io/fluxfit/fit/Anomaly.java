@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,9 @@ public record Anomaly(
     long row,
     double predicted,
     double actual,
-    double score)
+    double score,
+    @Nullable Instant time,
+    long run)
     implements Event {
   @Override
   public Type type() {

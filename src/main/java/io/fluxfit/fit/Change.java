@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the fit before the change
  */
 public record Change(
-    String fit, @Nullable String key, String optimizer, long row, Map<String, Double> parameters)
+    String fit,
+    @Nullable String key,
+    String optimizer,
+    long row,
+    Map<String, Double> parameters,
+    @Nullable Instant time,
+    long run)
     implements Event {
   @Override
   public Type type() {

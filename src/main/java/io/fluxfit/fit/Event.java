@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -30,4 +31,13 @@ public sealed interface Event permits Step, Prediction, Anomaly, Change, Result 
 
   /** The name of the optimizer. */
   String optimizer();
+
+  /**
+   * When its row was measured; for a step or a result, the latest row that was learned. A live row
+   * that does not say has the time of its arrival. Null if neither is known.
+   */
+  @Nullable Instant time();
+
+  /** The run that it belongs to, counted from 1 for each key; 0 unless runs are fitted apart. */
+  long run();
 }

@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,9 @@ public record Prediction(
     double predicted,
     double low,
     double high,
-    double actual)
+    double actual,
+    @Nullable Instant time,
+    long run)
     implements Event {
   @Override
   public Type type() {

@@ -4,6 +4,8 @@ import io.fluxfit.loss.Losses;
 import io.fluxfit.optimizer.Schedule;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,14 @@ public final class Setting<T> {
               "Halve a row's weight with every so many newer rows, or each such time."
                   + " auto follows the half-life that predicts best.")
           .identifying(Span::toString);
+  public static final Setting<Span> EVERY =
+      of("every", Span.class, "SPAN")
+          .help(
+              "Also give each key's result after every so many rows (500), or each hour or day (1h, 1d).")
+          .must(
+              "a time or a whole number of rows",
+              span ->
+                  !span.isAuto() && (span.timed() || span.length() == Math.rint(span.length())));
   public static final Setting<Loss> LOSS =
       of("loss", Loss.class, "LOSS")
           .help(Losses.usages() + ". Default: mse.")
@@ -45,6 +55,10 @@ public final class Setting<T> {
               "classical assumes independent rows and even noise; robust does not."
                   + " Default: auto, which is classical unless the residuals refute it.")
           .byDefault(Errors.AUTO);
+  public static final Setting<Double> REACH =
+      of("reach", Double.class, "VALUE")
+          .help("Say when, or at what input, a curve of one input gets to this value.")
+          .must("a finite number", Double::isFinite);
   public static final Setting<Boolean> KEEP_CODES =
       of("keep-codes", Boolean.class, "BOOLEAN")
           .help("Learn values such as -9999, which are otherwise skipped where no reading is near.")
@@ -109,6 +123,31 @@ public final class Setting<T> {
       Setting.<Map<String, Range>>unlabelled("bounds").byDefault(Map.of());
   public static final Setting<Boolean> RESET_ON_CHANGE =
       Setting.<Boolean>unlabelled("on-change").byDefault(false);
+
+  /** Expressions of the parameters, by the name that results give each. */
+  public static final Setting<Map<String, String>> DERIVE =
+      Setting.<Map<String, String>>unlabelled("derive").byDefault(Map.of());
+
+  /** For how long an input's latest value stands, for a target that comes in another row. */
+  public static final Setting<Duration> JOIN =
+      Setting.<Duration>unlabelled("join").must("zero or more", age -> !age.isNegative());
+
+  /** The span over which each column is averaged. */
+  public static final Setting<Duration> AVERAGE =
+      Setting.<Duration>unlabelled("average")
+          .must("above zero", time -> time.compareTo(Duration.ZERO) > 0);
+
+  /** The silence that ends a run. */
+  public static final Setting<Duration> RUN_GAP =
+      Setting.<Duration>unlabelled("runs")
+          .must("above zero", time -> time.compareTo(Duration.ZERO) > 0);
+
+  /** What the rows of a run meet, and those between runs do not. */
+  public static final Setting<String> RUN_CONDITION = unlabelled("runs");
+
+  /** Where days begin, for spans that are aligned to the clock. */
+  public static final Setting<ZoneId> ZONE =
+      Setting.<ZoneId>unlabelled("zone").byDefault(ZoneOffset.UTC);
 
   /** Whether each row's weight is one over the known variance of its reading. */
   public static final Setting<Boolean> ABSOLUTE_WEIGHTS =

@@ -71,9 +71,25 @@ public final class Settings {
     return get(Setting.OPTIMIZER);
   }
 
-  /** Whether rows need a time: for {@code elapsed}, or for forgetting by time. */
+  /** Whether rows need a time: for {@code elapsed}, or for a setting that is a length of time. */
   public boolean needsTime() {
-    return model.builtIn(Model.ELAPSED) >= 0 || forgetsByTime();
+    Span every = find(Setting.EVERY);
+    return model.builtIn(Model.ELAPSED) >= 0
+        || forgetsByTime()
+        || find(Setting.JOIN) != null
+        || find(Setting.AVERAGE) != null
+        || find(Setting.RUN_GAP) != null
+        || (every != null && every.timed());
+  }
+
+  /** Whether each run is fitted by itself. */
+  public boolean hasRuns() {
+    return find(Setting.RUN_GAP) != null || find(Setting.RUN_CONDITION) != null;
+  }
+
+  /** Whether results come at the end of each run or period, and not only when the source ends. */
+  public boolean reportsOnTheWay() {
+    return hasRuns() || find(Setting.EVERY) != null;
   }
 
   /** Whether a window or a half-life is a length of time. */
@@ -93,6 +109,7 @@ public final class Settings {
     identity.put(
         "columns", String.join(",", model.inReadingOrder().variables()).toLowerCase(Locale.ROOT));
     identity.put("params", String.join(",", model.parameters()));
+    identity.put("runs", hasRuns() ? "given" : "none");
     for (Setting<?> setting : Setting.ALL) {
       String stored = identity(setting);
       if (stored != null) identity.put(setting.name(), stored);

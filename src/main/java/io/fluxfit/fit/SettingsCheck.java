@@ -3,6 +3,7 @@ package io.fluxfit.fit;
 import io.fluxfit.formula.Model;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ final class SettingsCheck {
 
   private static final int MAX_NONLINEAR_PARAMETERS = 50;
   private static final int MOST_PARAMETERS_UNDER_AUTO = 200;
+  private static final int MOST_DERIVED = 100;
   private static final int MOST_ROWS = 1_000_000_000;
 
   private final Settings settings;
@@ -31,6 +33,10 @@ final class SettingsCheck {
     checkMethods();
     checkParameters();
     checkForgetting();
+    checkAnswers();
+    require(
+        settings.find(Setting.JOIN) == null || settings.find(Setting.AVERAGE) == null,
+        "`join` and `average` both line up columns that come apart; give one");
     if (settings.get(Setting.MINIBATCH) > 0) checkMinibatch();
   }
 
@@ -153,6 +159,28 @@ final class SettingsCheck {
             + " parameters, not "
             + parameters.size()
             + "; give a number of rows");
+  }
+
+  private void checkAnswers() {
+    int inputs = model.rightSidePlaces().length;
+    require(
+        settings.find(Setting.REACH) == null || inputs == 1,
+        "`reach` needs a curve of one input, and this one has "
+            + inputs
+            + "; predict can solve for one, given the others");
+    Map<String, String> derived = settings.get(Setting.DERIVE);
+    require(
+        derived.size() <= MOST_DERIVED,
+        "`derive` gives " + derived.size() + " values; the limit is " + MOST_DERIVED);
+    derived.forEach(
+        (name, expression) -> {
+          require(
+              !name.isBlank() && name.length() <= 200,
+              "a name in `derive` must be 1 to 200 characters long");
+          require(
+              !parameters.contains(name),
+              "`derive` needs a new name, and " + name + " is a parameter");
+        });
   }
 
   private void checkMinibatch() {

@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param n the rows in memory
  * @param loss the loss at these parameters, over the data in memory
  * @param lossExcess how far the loss is above its minimum
+ * @param row the latest row that was learned, counting the source's data rows from 1
  */
 public record Step(
     String fit,
@@ -21,7 +23,10 @@ public record Step(
     double lossExcess,
     Map<String, Double> parameters,
     double gradientNorm,
-    Status status)
+    Status status,
+    long row,
+    @Nullable Instant time,
+    long run)
     implements Event {
   @Override
   public Type type() {

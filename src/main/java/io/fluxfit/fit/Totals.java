@@ -8,6 +8,7 @@ import java.util.Map;
  *
  * @param rows the source's data rows
  * @param observations those that were learned
+ * @param predicted those without a target that were predicted
  * @param skipped the others, for each reason that has any; it includes rows that belong to no key
  * @param missed sequence numbers that were passed over and have not come, less those that came late
  * @param problems the first few skipped rows, each named by its line or row
@@ -16,6 +17,7 @@ public record Totals(
     String fit,
     long rows,
     long observations,
+    long predicted,
     Map<Skip, Long> skipped,
     long missed,
     int keys,

@@ -9,6 +9,7 @@ import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Step;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.ingest.ColumnOrder;
+import io.fluxfit.ingest.EventOrigin;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.learn.SearchSchedule;
 import io.fluxfit.memory.Problem;
@@ -31,6 +32,7 @@ public final class Assessor {
    */
   public record Circumstances(
       @Nullable String key,
+      EventOrigin latest,
       Result.History history,
       boolean finished,
       double malformedShare,
@@ -68,7 +70,7 @@ public final class Assessor {
     return predictor;
   }
 
-  public Step step(Learner learner, @Nullable String key, boolean stale) {
+  public Step step(Learner learner, @Nullable String key, boolean stale, EventOrigin latest) {
     return new Step(
         fit,
         key,
@@ -79,30 +81,39 @@ public final class Assessor {
         learner.lossExcess(),
         named(learner.parameters),
         learner.gradientNorm(),
-        stale ? Status.STALE : learner.status());
+        stale ? Status.STALE : learner.status(),
+        latest.row(),
+        latest.time(),
+        latest.run());
   }
 
   /** A weight of NaN stands for the usual one, and row 0 for a question. */
   public Prediction prediction(
-      Learner learner, @Nullable String key, double[] variables, double weight, long row) {
+      Learner learner,
+      @Nullable String key,
+      double[] variables,
+      double weight,
+      EventOrigin origin) {
     Predictor.Evaluation point =
         predictor()
             .at(
                 variables,
                 learner.status() == Status.WARMING_UP ? problem.unknown() : learner.parameters);
     Calibration.Estimate estimate =
-        row > 0
+        origin.row() > 0
             ? rowIntervals.estimate(learner, point, weight)
             : FitStatistics.estimate(learner, point, weight);
     return new Prediction(
         fit,
         key,
         learner.name,
-        row,
+        origin.row(),
         estimate.predicted(),
         estimate.low(),
         estimate.high(),
-        point.actual());
+        point.actual(),
+        origin.time(),
+        origin.run());
   }
 
   /**
@@ -142,6 +153,8 @@ public final class Assessor {
         fit,
         now.key,
         learner.name,
+        now.latest.time(),
+        now.latest.run(),
         settings.model(),
         stale ? Status.STALE : status,
         wording.apply(reason),

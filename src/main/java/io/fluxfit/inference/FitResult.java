@@ -7,6 +7,7 @@ import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Uncertainty;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.formula.Model;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,8 @@ record FitResult(
     String fit,
     @Nullable String key,
     String optimizer,
+    @Nullable Instant time,
+    long run,
     Model model,
     Status status,
     String reason,

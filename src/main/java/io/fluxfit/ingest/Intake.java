@@ -32,6 +32,14 @@ public final class Intake {
   private @Nullable ClockGuard guard;
   private @Nullable Deduplicator sequences;
   private Screen screen;
+
+  /** Null unless there are runs or periods. */
+  public final @Nullable Timeline timeline;
+
+  /** Whether the next row was judged before other work interrupted it, and the verdict. */
+  private boolean judged;
+
+  private @Nullable Skip verdict;
   public final SkipCounts skipped = new SkipCounts();
   long nextRow;
   double firstTime = Double.NaN;
@@ -49,6 +57,7 @@ public final class Intake {
 
   public Intake(Stage stage) {
     this.stage = stage;
+    timeline = stage.newTimeline();
     guard = newGuard();
     screen = new Screen(stage);
   }
@@ -84,13 +93,35 @@ public final class Intake {
     return firstTime;
   }
 
+  /** Makes {@code row} and {@code elapsed} count from the first of these, which were staged. */
+  public Rows countFrom(Rows rows) {
+    if (stage.rowVariable < 0 && stage.elapsedVariable < 0) return rows;
+    if (stage.rowVariable >= 0) nextRow -= (long) shiftToZero(rows, stage.rowVariable);
+    if (stage.elapsedVariable >= 0) firstTime += shiftToZero(rows, stage.elapsedVariable);
+    otherFirstTime = firstTime;
+    count(Skip.DOMAIN, stage.holdWithinDomain(rows));
+    return stage.rows;
+  }
+
+  private static double shiftToZero(Rows rows, int variable) {
+    double[] values = rows.values[variable];
+    double shift = values[0];
+    for (int i = 0; i < rows.size(); i++) values[i] -= shift;
+    return shift;
+  }
+
+  /** Forgets the sequence numbers, which a new sensor need not share. */
+  public void forgetSequences() {
+    sequences = null;
+  }
+
   /**
-   * Forgets the clock, the sequence numbers and the range of the readings, which a new sensor need
-   * not share.
+   * Forgets the clock and the range of the readings. {@code row} and {@code elapsed} start anew.
    */
   public void reset() {
     guard = newGuard();
-    sequences = null;
+    nextRow = 0;
+    firstTime = Double.NaN;
     screen = new Screen(stage);
     readable = 0;
     malformed = 0;
@@ -103,11 +134,12 @@ public final class Intake {
    * @param predicting whether the one row is to be staged even without a target
    */
   public Admission stage(Batch batch, int from, int to, long first, boolean predicting) {
-    stage.rows.clear().ensure(to - from);
+    stage.begin(batch, first, to - from);
     int next = from;
     boolean filtered = false;
     if (!stage.needsTime
         && stage.rowVariable < 0
+        && timeline == null
         && batch.isPlain()
         && !screen.isHolding()
         && copyClean(batch, from, to)) {
@@ -117,9 +149,14 @@ public final class Intake {
     }
     for (; next < to; next++) {
       double time = stage.needsTime ? time(batch, next) : 0;
+      Skip reason = judge(batch, next);
+      if (timeline != null && timeline.interrupts(batch, next, time, reason)) break;
+      if (reason == null && timeline != null && timeline.isBetweenRuns())
+        reason = Skip.BETWEEN_RUNS;
       if (guard != null && guard.interrupts(time, stage.rows.size() > 0)) break;
       if (screen.isHolding() && stage.rows.size() > 0) break;
-      Skip reason = write(batch, next, time);
+      judged = false;
+      reason = write(batch, next, time, reason);
       if (reason == null && screen.stops(stage.rows, stage.rows.size(), first + next))
         reason = Skip.NO_READING;
       weigh(reason == null ? 1 : 0, reason == Skip.MALFORMED ? 1 : 0);
@@ -127,9 +164,10 @@ public final class Intake {
         admit(batch, next, first + next, time);
         continue;
       }
-      filtered |= reason == Skip.FILTERED;
+      filtered |= reason == Skip.FILTERED || reason == Skip.BETWEEN_RUNS;
       boolean predictOnly = predicting && lacksOnlyTarget(batch, next, time, reason);
-      skip(reason, batch, next, first + next);
+      if (predictOnly && reason == Skip.MISSING) stage.tally.predicted();
+      else skip(reason, batch, next, first + next);
       if (predictOnly) {
         stage.add(next);
         return new Admission(next + 1, false, true);
@@ -139,8 +177,22 @@ public final class Intake {
     return new Admission(next, filtered || stage.rows.size() > 0, false);
   }
 
+  /** Stages a row to be predicted, and returns whether it can be. Nothing else notes it. */
+  public boolean stageAside(Batch batch, int row, long first) {
+    stage.begin(batch, first, 1);
+    double time = stage.needsTime ? batch.time(row) + (batch.isTimed() ? 0 : setBack) : 0;
+    double origin = firstTime;
+    Skip reason = fill(batch, row, time);
+    firstTime = origin;
+    if (reason != Skip.MISSING || !lacksOnlyTarget(batch, row, time, reason)) return false;
+    stage.add(row);
+    stage.tally.predicted();
+    return true;
+  }
+
   /** Counts a row that the fit cannot take, unless its source has given a reason already. */
   public void refuse(Skip reason, Batch batch, int row, long first) {
+    judged = false;
     skip(Objects.requireNonNullElse(batch.skipped(row), reason), batch, row, first + row);
   }
 
@@ -204,14 +256,23 @@ public final class Intake {
     return batch.arrival() == 0 && batch.line(row) > 0 ? batch.line(row) : -ordinal;
   }
 
-  /**
-   * Writes the row after the last one on the stage, and returns what is wrong with it, if anything.
-   */
-  private @Nullable Skip write(Batch batch, int row, double time) {
+  /** What its source or its sequence number says against a row. A number is noted only once. */
+  private @Nullable Skip judge(Batch batch, int row) {
+    if (judged) return verdict;
     Skip reason = batch.skipped(row);
     if (reason != null && reason != Skip.REPEATED && reason != Skip.RETAINED && sequences != null)
       sequences.noteUnnumbered();
     if (reason == null && isRepeat(batch, row)) reason = Skip.REPEATED;
+    judged = true;
+    verdict = reason;
+    return reason;
+  }
+
+  /**
+   * Writes the row after the last one on the stage, and returns what is wrong with it, if anything.
+   */
+  private @Nullable Skip write(Batch batch, int row, double time, @Nullable Skip known) {
+    Skip reason = known;
     if (reason == null) reason = fill(batch, row, time);
     else if (reason != Skip.MISSING && reason != Skip.MALFORMED) return reason;
     nextRow++;
@@ -255,6 +316,7 @@ public final class Intake {
   private boolean lacksOnlyTarget(Batch batch, int row, double time, Skip reason) {
     if (batch.skipped(row) != null || reason == Skip.REPEATED || !DomainCheck.isUsable(time))
       return false;
+    if (timeline != null && timeline.isClosed()) return false;
     for (int v = 0; v < batch.columnCount(); v++) {
       if (!DomainCheck.isUsable(batch.get(v, row))) return v >= stage.problem.model.inputs().size();
     }
@@ -289,17 +351,14 @@ public final class Intake {
     if (run == null) return new ClockChange(move.response(), -move.withdrawn(), null);
     if (firstTime - run.firstTime >= ClockGuard.YEAR && move.withdrawn() > 0)
       firstTime = run.firstTime;
-    Rows rows = stage.rows.clear().append(run.rows, 0, run.rows.size());
-    stage.setRun(0, rows.size());
-    for (int i = 0; i < rows.size() && stage.elapsedVariable >= 0; i++)
-      rows.values[stage.elapsedVariable][i] = rows.clock(i) - firstTime;
-    int outside = stage.domain.check(rows);
-    if (outside > 0) stage.dropOutsideDomain();
+    for (int i = 0; i < run.rows.size() && stage.elapsedVariable >= 0; i++)
+      run.rows.values[stage.elapsedVariable][i] = run.rows.clock(i) - firstTime;
+    int outside = stage.holdWithinDomain(run.rows);
     // Under a half-life no row is late, and these have been counted already.
     int learned = Math.max(0, run.late - outside);
     count(Skip.LATE, -run.late);
     count(Skip.DOMAIN, run.late - learned);
-    return new ClockChange(move.response(), learned - move.withdrawn(), rows);
+    return new ClockChange(move.response(), learned - move.withdrawn(), stage.rows);
   }
 
   /** The source has ended, which may release rows that wait. */
@@ -312,13 +371,14 @@ public final class Intake {
     return guard != null && guard.needsOtherFit();
   }
 
-  /** Stages a waiting row whose time has come, and returns it, or null. */
-  public ClockGuard.@Nullable Parked stageReleased() {
+  /** Stages a waiting row whose time has come, and returns whether there was one. */
+  public boolean stageReleased() {
     ClockGuard.Parked released = screen.release();
     Skip waitedAs = released != null ? Skip.NO_READING : Skip.FUTURE;
     if (released == null && guard != null) released = guard.release();
-    if (released == null) return null;
-    Rows rows = stage.rows.clear().append(released.row(), 0, 1);
+    if (released == null) return false;
+    stage.begin(released, guard == null ? Double.NaN : released.time());
+    Rows rows = stage.rows;
     if (stage.elapsedVariable >= 0 && guard != null)
       rows.values[stage.elapsedVariable][0] = released.time() - firstTime;
     count(waitedAs, -1);
@@ -327,7 +387,7 @@ public final class Intake {
     if (guard != null && guard.isAhead(released.time())) reason = Skip.FUTURE;
     if (reason != null) count(reason, 1);
     stage.setRun(0, reason == null ? 1 : 0);
-    return released;
+    return true;
   }
 
   private void dropOutsideDomain(Batch batch, long first) {
@@ -353,6 +413,7 @@ public final class Intake {
     IntakeRecord.Builder saved = IntakeRecord.newBuilder();
     if (guard != null) saved.setClockGuard(guard.save());
     if (sequences != null) saved.setSequences(sequences.save());
+    if (timeline != null) timeline.save(saved);
     return saved
         .addAllSkipped(skipped.save())
         .setNextRow(nextRow)
@@ -372,6 +433,7 @@ public final class Intake {
       sequences = new Deduplicator();
       sequences.restore(saved.getSequences());
     }
+    if (timeline != null) timeline.restore(saved);
     skipped.restore(saved.getSkippedList());
     nextRow = saved.getNextRow();
     firstTime = saved.getFirstTime();

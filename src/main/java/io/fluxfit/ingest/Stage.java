@@ -1,11 +1,15 @@
 package io.fluxfit.ingest;
 
+import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Model;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
+import io.fluxfit.time.ClockSpans;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows on their way from a batch into a fit. One buffer serves all keys of an engine: an {@link
@@ -16,6 +20,8 @@ public final class Stage {
   final Problem problem;
   final DomainCheck domain;
   final Tally tally;
+  private final Settings settings;
+  private final @Nullable ClockSpans periods;
   final boolean needsTime;
   final boolean keepsCodes;
 
@@ -29,8 +35,20 @@ public final class Stage {
 
   private int from;
 
+  /** The batch that the rows are from, and the number of its first; null for a row that waited. */
+  private @Nullable Batch batch;
+
+  private long first;
+  private double waitedTime;
+
   public Stage(Linearizer linearizer, Tally tally, Settings settings) {
     this.tally = tally;
+    this.settings = settings;
+    Span every = settings.find(Setting.EVERY);
+    periods =
+        every != null && every.timed()
+            ? new ClockSpans(every.length(), settings.get(Setting.ZONE))
+            : null;
     needsTime = settings.needsTime();
     keepsCodes = settings.get(Setting.KEEP_CODES);
     problem = linearizer.problem;
@@ -40,8 +58,39 @@ public final class Stage {
     elapsedVariable = problem.model.builtIn(Model.ELAPSED);
   }
 
+  @Nullable Timeline newTimeline() {
+    return settings.reportsOnTheWay() ? new Timeline(settings, periods) : null;
+  }
+
+  /** Empties it for rows of this batch, whose first has this number in the source. */
+  void begin(Batch source, long firstNumber, int room) {
+    batch = source;
+    first = firstNumber;
+    rows.clear().ensure(room);
+  }
+
+  /** Holds only this row, which waited. Its time may be NaN. */
+  void begin(ClockGuard.Parked waited, double time) {
+    batch = null;
+    first = waited.number();
+    waitedTime = time;
+    rows.clear().append(waited.row(), 0, 1);
+  }
+
+  /** A staged row's number in the source; 0 if that is not known. */
+  public long number(int staged) {
+    return Math.max(0, first + place(staged));
+  }
+
+  /** When a staged row was measured, or else when it arrived if it is live; NaN if unknown. */
+  public double time(int staged) {
+    if (batch == null) return waitedTime;
+    if (batch.isStamped()) return batch.stamp(place(staged));
+    return needsTime || batch.isMarkedLive() ? batch.time(place(staged)) : Double.NaN;
+  }
+
   /** The place in its batch of a staged row. */
-  public int place(int staged) {
+  int place(int staged) {
     return from >= 0 ? from + staged : places[staged];
   }
 
@@ -56,6 +105,15 @@ public final class Stage {
     from = -1;
     places[rows.size()] = place;
     rows.setSize(rows.size() + 1);
+  }
+
+  /** Holds those of these rows for which the formula has a value, and counts the others. */
+  int holdWithinDomain(Rows others) {
+    rows.clear().append(others, 0, others.size());
+    setRun(0, others.size());
+    int outside = domain.check(rows);
+    if (outside > 0) dropOutsideDomain();
+    return outside;
   }
 
   /** Drops the rows that the latest {@link DomainCheck#check} found outside. */

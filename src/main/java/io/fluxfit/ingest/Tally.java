@@ -10,13 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the rows of all keys of one engine, and words the first few that are skipped. */
 public final class Tally {
+  private record Fault(Skip reason, String text) {}
+
   private static final int PROBLEMS_FOR_EACH_REASON = 3;
 
   private final List<String> columns;
   private final SkipCounts skipped = new SkipCounts();
-  private final List<String> problems = new ArrayList<>();
+  private final List<Fault> problems = new ArrayList<>();
   private long rows;
   private long observations;
+  private long predicted;
   private long missed;
   private long keyless;
 
@@ -33,6 +36,11 @@ public final class Tally {
   /** Counts rows that are learned; a negative count takes them back. */
   public void learned(long count) {
     observations += count;
+  }
+
+  /** Counts a row that has no target, and is predicted. */
+  void predicted() {
+    predicted++;
   }
 
   /** Notes a row that is too malformed to tell its key. */
@@ -67,12 +75,14 @@ public final class Tally {
   /** Likewise, with what is wrong if the batch does not say. */
   void skip(Skip reason, Batch batch, int row, long number, @Nullable String fault) {
     skipped.add(reason, 1);
-    if (skipped.of(reason) > PROBLEMS_FOR_EACH_REASON || reason == Skip.FILTERED || number <= 0)
-      return;
+    boolean asked =
+        reason == Skip.FILTERED || reason == Skip.BETWEEN_RUNS || reason == Skip.NO_TARGET;
+    if (skipped.of(reason) > PROBLEMS_FOR_EACH_REASON || asked || number <= 0) return;
     String detail = fault != null ? fault : batch.detail(row);
     if (detail == null && reason == Skip.MISSING) detail = missingColumn(batch, row);
     String where = batch.line(row) > 0 ? "line " + batch.line(row) : "row " + number;
-    problems.add(where + ": " + reason.label() + (detail == null ? "" : ", " + detail));
+    problems.add(
+        new Fault(reason, where + ": " + reason.label() + (detail == null ? "" : ", " + detail)));
   }
 
   private @Nullable String missingColumn(Batch batch, int row) {
@@ -85,14 +95,22 @@ public final class Tally {
   /** The totals, with rows that are on their way to a fit taken as learned. */
   public Totals totals(String fit, int keys, int underWay) {
     return new Totals(
-        fit, rows, observations + underWay, skipped.toMap(), missed, keys, currentProblems());
+        fit,
+        rows,
+        observations + underWay,
+        predicted,
+        skipped.toMap(),
+        missed,
+        keys,
+        currentProblems());
   }
 
   /** A row that waited may have been learned after all. */
   private List<String> currentProblems() {
-    if (problems.isEmpty() || skipped.of(Skip.NO_READING) > 0) return List.copyOf(problems);
+    if (problems.isEmpty()) return List.of();
     return problems.stream()
-        .filter(text -> !text.contains(": " + Skip.NO_READING.label()))
+        .filter(fault -> skipped.of(fault.reason) > 0)
+        .map(Fault::text)
         .toList();
   }
 
@@ -100,6 +118,7 @@ public final class Tally {
     return TotalsRecord.newBuilder()
         .setRows(rows)
         .setObservations(observations)
+        .setPredicted(predicted)
         .setMissed(missed)
         .setKeyless(keyless)
         .addAllSkipped(skipped.save())
@@ -109,6 +128,7 @@ public final class Tally {
   public void restore(TotalsRecord saved) {
     rows = saved.getRows();
     observations = saved.getObservations();
+    predicted = saved.getPredicted();
     missed = saved.getMissed();
     keyless = saved.getKeyless();
     skipped.restore(saved.getSkippedList());

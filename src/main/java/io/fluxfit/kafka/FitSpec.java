@@ -20,7 +20,6 @@ record FitSpec(
     boolean publishes) {
 
   Identity identity() {
-    return new Identity(
-        fitter.settings(), ColumnRoles.identity(options, fitter.settings().needsTime()));
+    return new Identity(fitter.settings(), ColumnRoles.identity(options));
   }
 }

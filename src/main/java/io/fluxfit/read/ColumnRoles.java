@@ -119,16 +119,14 @@ public final class ColumnRoles {
   /**
    * The options that give stored rows their meaning, by name, in the form that a store compares.
    */
-  public static Map<String, String> identity(ReadOptions options, boolean needsTime) {
+  public static Map<String, String> identity(ReadOptions options) {
     return Map.of(
         "key",
         canonical(options.key()),
         "weight",
         options.sigma() == null
             ? canonical(options.weight())
-            : "sigma " + canonical(options.sigma()),
-        "time",
-        canonical(needsTime ? options.time() : null));
+            : "sigma " + canonical(options.sigma()));
   }
 
   private static String canonical(@Nullable String name) {

@@ -39,13 +39,18 @@ public final class Identity {
     return given;
   }
 
+  /** Keys may come from another column or a topic's level, as long as there still are keys. */
+  private static boolean agree(String name, String was, String now) {
+    return was.equals(now) || (name.equals("key") && !was.equals("none") && !now.equals("none"));
+  }
+
   /** How saved settings differ from these, in words; null if they do not. */
   public @Nullable String differenceFrom(Map<String, String> saved) {
     List<String> differences = new ArrayList<>();
     for (Map.Entry<String, String> setting : values.entrySet()) {
       String name = setting.getKey();
       String was = saved.getOrDefault(name, defaults.getOrDefault(name, "none"));
-      if (was.equals(setting.getValue())) continue;
+      if (agree(name, was, setting.getValue())) continue;
       String difference = name + " " + was + ", not " + setting.getValue();
       // Another formula explains the columns and parameters that differ with it.
       if (name.equals("formula")) return difference;

@@ -33,8 +33,10 @@ public final class EventCsv implements EventWriter {
   public EventCsv(OutputStream out, Model model, Set<Event.Type> types) throws IOException {
     csv = new CsvRows(out);
     parameters = model.parameters();
-    for (EventField<?> field : EventFields.COMMON) columns.put(field.name(), field);
-    for (Event.Type type : types) columns.putAll(columnsOf(type));
+    List<EventField<?>> all = new ArrayList<>(EventFields.COMMON);
+    for (Event.Type type : types) all.addAll(columnsOf(type).values());
+    all.sort(Comparator.comparing(field -> field.column() >= EventField.TRAILING));
+    for (EventField<?> field : all) columns.putIfAbsent(field.name(), field);
     Set<String> taken = new HashSet<>(Set.of("type"));
     for (EventField<?> field : columns.values())
       if (!isPerParameter(field)) taken.add(field.name());

@@ -19,6 +19,9 @@ record EventField<E extends Event>(
     @Nullable TextLine<E> line,
     String description) {
 
+  /** Columns from this place on follow those of all types of event, and so move no other. */
+  static final int TRAILING = 100;
+
   /** What a getter returns. */
   enum FieldType {
     TEXT,

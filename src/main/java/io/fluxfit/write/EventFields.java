@@ -1,6 +1,7 @@
 package io.fluxfit.write;
 
 import static io.fluxfit.write.EventField.FieldType.COUNT;
+import static io.fluxfit.write.EventField.FieldType.COUNT_OR_NULL;
 import static io.fluxfit.write.EventField.FieldType.NUMBER;
 import static io.fluxfit.write.EventField.FieldType.PER_PARAMETER;
 import static io.fluxfit.write.EventField.FieldType.STATUS;
@@ -14,6 +15,7 @@ import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Step;
 import java.util.List;
+import java.util.Objects;
 
 /** The fields of each type of event, in JSON's order. A result's are in {@link ResultFields}. */
 final class EventFields {
@@ -22,7 +24,15 @@ final class EventFields {
       List.of(
           field("fit", TEXT, Event::fit),
           field("key", TEXT_OR_NULL, Event::key),
-          field("optimizer", TEXT, Event::optimizer));
+          field("optimizer", TEXT, Event::optimizer),
+          EventField.<Event>field(
+                  "time", TEXT_OR_NULL, event -> Objects.toString(event.time(), null))
+              .inCsv(EventField.TRAILING)
+              .describedAs("Of its row, or of the latest row learned: ISO 8601, in UTC."),
+          EventField.<Event>field(
+                  "run", COUNT_OR_NULL, event -> event.run() > 0 ? event.run() : null)
+              .inCsv(EventField.TRAILING + 1)
+              .describedAs("Counted from 1 for each key, where runs are fitted apart."));
 
   private static final List<EventField<Step>> STEP =
       List.of(
@@ -32,7 +42,10 @@ final class EventFields {
           field("loss_excess", NUMBER, Step::lossExcess),
           field("params", PER_PARAMETER, Step::parameters).inCsv(4),
           field("gradient_norm", NUMBER, Step::gradientNorm).inCsv(5),
-          field("status", STATUS, Step::status).inCsv(6));
+          field("status", STATUS, Step::status).inCsv(6),
+          field("row", COUNT, Step::row)
+              .inCsv(EventField.TRAILING + 2)
+              .describedAs("The latest row learned."));
 
   private static final List<EventField<Prediction>> PREDICTION =
       List.of(

@@ -40,18 +40,24 @@ public final class EventText implements EventWriter {
 
   @Override
   public void write(Event event) throws IOException {
-    // Where keys expire, their results come one by one for as long as the fit runs.
-    if (event instanceof Result result
-        && (result.key() == null || settings.find(Setting.EXPIRE_AFTER) == null)) {
+    if (event instanceof Result result && comesOnlyAtTheEnd(result)) {
       hold(result);
       return;
     }
     String label = namesFit ? event.fit() + "  " : "";
+    if (event.time() != null) label += event.time() + "  ";
     if (event.key() != null) label += event.key() + "  ";
+    if (event.run() > 0) label += "run " + event.run() + "  ";
     if (settings.methods().size() > 1) label += event.optimizer() + "  ";
     out.write(Display.printable(label + line(event)));
     out.write('\n');
     wroteLine = true;
+  }
+
+  /** Other results come one by one, for as long as the fit runs. */
+  private boolean comesOnlyAtTheEnd(Result result) {
+    return !settings.reportsOnTheWay()
+        && (result.key() == null || settings.find(Setting.EXPIRE_AFTER) == null);
   }
 
   private void hold(Result result) {

@@ -50,7 +50,7 @@ class AddressTest {
   @Property(seed = "1", tries = 300)
   void aKeyStaysTextWithinItsLevel(@ForAll @NotEmpty String key) {
     TopicTemplate template = new TopicTemplate("fits/{key}/{type}");
-    String topic = template.topic(new Anomaly("fit", key, "auto", 1, 0, 0, 0));
+    String topic = template.topic(new Anomaly("fit", key, "auto", 1, 0, 0, 0, null, 0));
     List<String> levels = MqttTopic.of(topic).getLevels();
     assertThat(levels).hasSize(3).endsWith("anomaly");
     assertThat(URLDecoder.decode(levels.get(1), UTF_8)).isEqualTo(key);

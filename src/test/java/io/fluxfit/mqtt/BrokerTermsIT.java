@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Brokers that give less than is asked, or that are reached by WebSocket. */
 @Timeout(180)
 class BrokerTermsIT {
-  private static final Anomaly EVENT = new Anomaly("fit", "k", "auto", 1, 0, 0, 0);
+  private static final Anomaly EVENT = new Anomaly("fit", "k", "auto", 1, 0, 0, 0, null, 0);
 
   @TempDir Path folder;
   private final List<String> notices = new CopyOnWriteArrayList<>();

@@ -16,7 +16,20 @@ class PathRecorderTest {
   private static void walk(PathRecorder recorder, long from, long to) {
     for (long step = from; step <= to; step++)
       recorder.add(
-          new Step("f", null, "gd", step, 9, 1, 0, Map.of("a", 1.0), 0, Status.CONVERGING));
+          new Step(
+              "f",
+              null,
+              "gd",
+              step,
+              9,
+              1,
+              0,
+              Map.of("a", 1.0),
+              0,
+              Status.CONVERGING,
+              step,
+              null,
+              0));
   }
 
   private static List<Long> steps(PathRecorder recorder) {

@@ -8,6 +8,7 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import io.fluxfit.optimizer.Optimizer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,8 @@ import picocli.CommandLine.Spec;
  * declared in {@link Setting}; those here hold several or are not settings. Null means not given.
  */
 public final class FittingOptions {
+  private static final String GAP = "gap:";
+
   /** The values of {@code --on-change}. */
   enum OnChange {
     REPORT,
@@ -63,6 +66,21 @@ public final class FittingOptions {
       paramLabel = "ACTION",
       description = "When the relationship shifts: report (the default), or reset the fit.")
   OnChange onChange = OnChange.REPORT;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "gap:TIME|CONDITION",
+      description =
+          "Fit each run by itself. One ends at a silence (gap:1h), or lasts while a condition holds"
+              + " ('heater == 0').")
+  @Nullable String runs;
+
+  @Option(
+      names = "--derive",
+      paramLabel = "NAME=EXPR",
+      description =
+          "Also give this expression of the parameters, as in half=ln(2)/k. May be repeated.")
+  List<String> derived = List.of();
 
   @Option(
       names = "--bounds",
@@ -147,18 +165,38 @@ public final class FittingOptions {
         .weight(weight)
         .sigma(sigma)
         .sequence(sequence)
+        .runs(runGap() == null ? runs : null)
         .build();
+  }
+
+  private @Nullable Duration runGap() {
+    if (runs == null || !runs.strip().toLowerCase(Locale.ROOT).startsWith(GAP)) return null;
+    try {
+      return OptionValues.duration(runs.strip().substring(GAP.length()));
+    } catch (IllegalArgumentException wrong) {
+      throw new IllegalArgumentException("--runs: " + wrong.getMessage(), wrong);
+    }
   }
 
   FitterBuilder builder(Model model) {
     FitterBuilder builder = Fitter.of(model).resetOnChange(onChange == OnChange.RESET);
     if (sigma != null) builder.absoluteWeights(true);
+    Duration gap = runGap();
+    if (gap != null) builder.runs(gap);
+    else if (runs != null) builder.with(Setting.RUN_CONDITION, runs);
     addOptimizers(builder);
     for (String rate : rates) {
       int equals = rate.lastIndexOf('=');
       double value = OptionValues.number("--rate", rate.substring(equals + 1));
       if (equals < 0) builder.rate(value);
       else builder.rate(rate.substring(0, equals).strip(), value);
+    }
+    for (String definition : derived) {
+      int equals = definition.indexOf('=');
+      if (equals < 0)
+        throw new IllegalArgumentException(
+            "--derive: give a name and an expression, as in half=ln(2)/k, not " + definition);
+      builder.derive(definition.substring(0, equals).strip(), definition.substring(equals + 1));
     }
     start.forEach((name, value) -> builder.start(name.strip(), value));
     bounds.forEach(

@@ -64,7 +64,7 @@ public final class OptionValues {
         "'" + text + "' is not one of " + all.substring(1, all.length() - 1));
   }
 
-  private static Duration duration(String text) {
+  static Duration duration(String text) {
     Span span = Span.parse(text);
     if (span.timed()) return Duration.ofNanos(Math.round(span.length() * 1e9));
     throw new IllegalArgumentException("'" + text + "' needs a unit, as in 90s, 10m, 1h or 7d");

@@ -61,8 +61,7 @@ public final class StateFeature implements Feature {
   public @Nullable Session session(FitJob job) {
     if (directory == null) return null;
     Store store = store(job, directory);
-    Map<String, String> meaning =
-        ColumnRoles.identity(job.readOptions(), job.fitter().settings().needsTime());
+    Map<String, String> meaning = ColumnRoles.identity(job.readOptions());
     Session session = job.fitter().session(job.types(), store, meaning);
     session
         .saveFailures()

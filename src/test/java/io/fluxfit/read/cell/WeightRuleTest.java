@@ -76,10 +76,10 @@ class WeightRuleTest {
 
   @Test
   void aStoreTellsASigmaFromAWeight() {
-    assertThat(ColumnRoles.identity(ReadOptions.builder().weight("W").build(), false))
-        .containsOnlyKeys("key", "weight", "time")
+    assertThat(ColumnRoles.identity(ReadOptions.builder().weight("W").build()))
+        .containsOnlyKeys("key", "weight")
         .containsEntry("weight", "'w'");
-    assertThat(ColumnRoles.identity(ReadOptions.builder().sigma("w").build(), false))
+    assertThat(ColumnRoles.identity(ReadOptions.builder().sigma("w").build()))
         .containsEntry("weight", "sigma 'w'");
   }
 }
