@@ -1,7 +1,9 @@
 package io.fluxfit.kafka;
 
 import io.fluxfit.Fitter;
+import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +26,7 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 
 /**
  * One process's share of a fit over a topic. Processes with the same fit name and topic divide its
@@ -132,6 +135,17 @@ public final class KafkaFit {
     } finally {
       Utils.delete(folder.toFile());
     }
+  }
+
+  /**
+   * In the place of {@link #run}: this process's share of the rows, for work that keeps no state,
+   * such as predicting. Each comes at least once. It ends after {@link #stop}.
+   *
+   * @param beforeCommit makes the output for the batches that have had their receipts durable
+   */
+  public Flux<Batch> batches(Settings settings, Runnable beforeCommit) {
+    return new TopicRows(source, client, settings, options, notices, beforeCommit)
+        .batches(ended::isDone);
   }
 
   /** Runs until the end, or until the transactions need more time or the topic is deleted. */

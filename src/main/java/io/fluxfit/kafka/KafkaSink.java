@@ -47,14 +47,24 @@ public final class KafkaSink implements AutoCloseable {
 
   /** Queues an event. It blocks while the producer's buffer is full. */
   public void send(Event event) {
+    send(event, EventJson.bytes(event));
+  }
+
+  /** Queues this JSON in the event's place. */
+  public void send(Event event, byte[] json) {
     var unused =
         producer.send(
-            new ProducerRecord<>(url.topic(), event.key(), EventJson.bytes(event)),
+            new ProducerRecord<>(url.topic(), event.key(), json),
             (written, failure) -> {
               if (failure != null && lost.getAndIncrement() == 0)
                 notices.accept(
                     "cannot publish events on " + url + ": " + ClusterAdmin.reason(failure));
             });
+  }
+
+  /** Waits until what is queued has been written or given up on. */
+  public void flush() {
+    producer.flush();
   }
 
   /** How many events could not be published. */

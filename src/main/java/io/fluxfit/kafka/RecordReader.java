@@ -2,10 +2,7 @@ package io.fluxfit.kafka;
 
 import io.fluxfit.Engine;
 import io.fluxfit.fit.Batch;
-import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
-import io.fluxfit.read.MessageReader;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,23 +19,18 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
   private final TaskReporter reporter;
   private final List<String> columns;
 
-  /** The places of the columns that the formula reads. */
-  private final int[] needed;
-
-  private final MessageReader decoder;
+  private final RecordDecoder decoder;
 
   RecordReader(FitSpec spec, TaskReporter reporter) {
     this.spec = spec;
     this.reporter = reporter;
-    Settings settings = spec.fitter().settings();
-    columns = settings.model().columns();
-    needed = Arrays.stream(settings.model().places()).filter(v -> v < columns.size()).toArray();
-    decoder = new MessageReader(settings.model(), spec.options(), settings.needsTime());
+    columns = spec.fitter().settings().model().columns();
+    decoder = new RecordDecoder(spec.fitter().settings(), spec.options(), reporter::once);
   }
 
   @Override
   public void process(Record<byte[], byte[]> record) {
-    Batch rows = decode(record);
+    Batch rows = decoder.decode(record.key(), record.value(), record.timestamp());
     if (reporter.wantsProblem()) nameProblems(rows);
     if (rows.size() == 1 && !isOverlong(rows.key(0))) {
       forward(record, rows);
@@ -64,30 +56,6 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
     return key != null && key.length() > Engine.MAX_KEY_LENGTH;
   }
 
-  private Batch decode(Record<byte[], byte[]> record) {
-    String key = null;
-    byte[] keyBytes = spec.options().key() == null ? record.key() : null;
-    if (keyBytes != null && keyBytes.length > 0) {
-      key = RecordEncoding.key(keyBytes);
-      if (key == null) return skipped(Skip.MALFORMED, RecordEncoding.keyProblem(keyBytes), "");
-      if (key.charAt(0) == 0) reporter.once(RecordEncoding.keyProblem(keyBytes));
-    }
-    if (record.value() == null) return skipped(Skip.MISSING, "the record has no value", key);
-    byte[] value = RecordEncoding.unframed(record.value());
-    Batch rows = new Batch(columns.size(), 1);
-    decoder.setDefaultTime(record.timestamp() / 1e3);
-    decoder.decode(value, key, null, rows);
-    for (int row = 0; row < rows.size(); row++) if (problem(rows, row) == null) return rows;
-    String encoding = RecordEncoding.valueProblem(value);
-    return encoding == null ? rows : skipped(Skip.MALFORMED, encoding, key);
-  }
-
-  private Batch skipped(Skip reason, String detail, @Nullable String key) {
-    Batch row = new Batch(columns.size(), 1);
-    decoder.skip(reason, detail, key, row);
-    return row;
-  }
-
   private void forward(Record<byte[], byte[]> record, Batch rows) {
     // Not the record's time: a fit that works through a backlog is neither stale nor idle.
     rows.setArrival(context().currentSystemTimeMs());
@@ -101,7 +69,7 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
 
   private void nameProblems(Batch rows) {
     for (int row = 0; row < rows.size(); row++) {
-      String problem = problem(rows, row);
+      String problem = decoder.problem(rows, row);
       if (problem == null) continue;
       context()
           .recordMetadata()
@@ -111,19 +79,5 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
                       "partition %d, offset %d: %s"
                           .formatted(at.partition(), at.offset(), problem)));
     }
-  }
-
-  private @Nullable String problem(Batch rows, int row) {
-    Skip reason = rows.skipped(row);
-    if (reason == Skip.FILTERED) return null;
-    if (reason != null)
-      return reason.label() + (rows.detail(row) == null ? "" : ", " + rows.detail(row));
-    if (rows.isKeyed() && rows.key(row) == null)
-      return "missing, no value for " + spec.options().key();
-    for (int column : needed) {
-      if (Double.isNaN(rows.get(column, row)))
-        return "missing, no value for " + columns.get(column);
-    }
-    return null;
   }
 }

@@ -81,7 +81,12 @@ public final class MqttSink implements AutoCloseable {
   }
 
   /** Queues an event. It may block, so call it where a {@code Session} emits, or the like. */
-  public synchronized void send(Event event) {
+  public void send(Event event) {
+    send(event, EventJson.bytes(event));
+  }
+
+  /** Queues this JSON in the event's place. It must begin as the event's own does. */
+  public synchronized void send(Event event, byte[] json) {
     try {
       while (!room.tryAcquire(connection.isUp() ? 100 : 0, TimeUnit.MILLISECONDS)) {
         if (connection.isUp()) continue;
@@ -93,7 +98,7 @@ public final class MqttSink implements AutoCloseable {
       lose("interrupted");
       return;
     }
-    Outgoing message = new Outgoing(template.topic(event), ByteBuffer.wrap(EventJson.bytes(event)));
+    Outgoing message = new Outgoing(template.topic(event), ByteBuffer.wrap(json));
     if (outbox.tryEmitNext(message).isFailure())
       confirmed(Optional.of(new IllegalStateException("closed")));
   }

@@ -199,10 +199,7 @@ final class InspectedSource implements AutoCloseable {
 
   private Model bind(ReadRequest wanted) {
     if (!dialect.header().isEmpty()) return bindTo(dialect.header(), wanted);
-    if (source.isOpenEnded()) {
-      Model bound = wanted.model();
-      return bound != null ? bound : wanted.formula().bindWithoutHeader(wanted.options().params());
-    }
+    if (source.isOpenEnded()) return wanted.bindWithoutHeader();
     if (types.rows() == 0)
       throw new InputException("the input has no row that can be read" + types.firstProblem());
     // A field may be absent from every early row.

@@ -30,7 +30,7 @@ import picocli.CommandLine.Mixin;
 public final class FitCommand implements Subcommand {
   @Mixin private final FitOptions options = new FitOptions();
 
-  // Every mixin that is a Feature joins the fit, in this order.
+  // Every mixin that is a Feature or a Connector joins the fit, in this order.
   @Mixin final StateFeature state = new StateFeature();
   @Mixin final MetricsFeature metrics = new MetricsFeature();
   @Mixin final PageFeature page = new PageFeature();

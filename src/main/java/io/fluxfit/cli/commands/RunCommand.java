@@ -3,6 +3,7 @@ package io.fluxfit.cli.commands;
 import io.fluxfit.cli.options.OutputStyle;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.cli.wiring.FitJob;
+import io.fluxfit.cli.wiring.Job;
 import io.fluxfit.cli.wiring.ProcessContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,7 +49,7 @@ public final class RunCommand implements Subcommand {
     List<FitsFile.LocatedFit> entries = new FitsFile(file).read();
     ProcessOptions options = entries.get(0).options().process();
     options.overrideWith(processOptions);
-    List<FitJob> jobs = new ArrayList<>();
+    List<Job> jobs = new ArrayList<>();
     for (FitsFile.LocatedFit entry : entries) {
       if (output != null) entry.options().overrideOutput(output);
       jobs.add(new FitJob(entry.options(), process).definedAt(entry.place()));

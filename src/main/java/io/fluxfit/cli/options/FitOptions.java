@@ -6,21 +6,13 @@ import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The options of one fit that belong to no outside system, from flags, YAML or the demo. */
-public final class FitOptions {
-  public static final String STANDARD_INPUT = "-";
-
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec spec;
-
+public final class FitOptions extends JobOptions {
   @Parameters(
       index = "0",
       paramLabel = "FORMULA",
@@ -88,8 +80,14 @@ public final class FitOptions {
     return formula;
   }
 
-  public String source() {
-    return source;
+  @Override
+  public List<String> sources() {
+    return List.of(source);
+  }
+
+  @Override
+  public ReadingOptions reading() {
+    return reading;
   }
 
   public OutputStyle output() {
@@ -108,10 +106,12 @@ public final class FitOptions {
     return name;
   }
 
+  @Override
   public boolean follow() {
     return follow;
   }
 
+  @Override
   public @Nullable String publish() {
     return publish;
   }
@@ -134,33 +134,5 @@ public final class FitOptions {
 
   public FitterBuilder builder(Model model) {
     return fitting.builder(model).name(name);
-  }
-
-  /** The command's mixins of this type, in the order of their declaration. */
-  public <T> List<T> mixins(Class<T> type) {
-    return spec().mixins().values().stream()
-        .map(CommandSpec::userObject)
-        .filter(type::isInstance)
-        .map(type::cast)
-        .toList();
-  }
-
-  public FlagWording wording() {
-    return new FlagWording(spec().commandLine());
-  }
-
-  /** Whether the user gave this option, such as {@code --state}. */
-  boolean isGiven(String option) {
-    return spec().commandLine().getParseResult().hasMatchedOption(option);
-  }
-
-  /** Refuses the call if it gives one of these options; the reason follows the option's name. */
-  public void refuse(String reason, String... options) {
-    for (String option : options)
-      if (isGiven(option)) throw new IllegalArgumentException(option + " " + reason);
-  }
-
-  private CommandSpec spec() {
-    return Objects.requireNonNull(spec);
   }
 }

@@ -5,6 +5,7 @@ import io.fluxfit.FitObserver;
 import io.fluxfit.Session;
 import io.fluxfit.engine.ChangedResults;
 import io.fluxfit.fit.Event;
+import io.fluxfit.write.EventJson;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -23,9 +24,10 @@ final class EventPublisher implements FitObserver {
   private final ChangedResults changed = new ChangedResults();
   private boolean ended;
 
-  EventPublisher(FitJob job, Consumer<Event> broker) {
+  EventPublisher(FitJob job, Outlet outlet) {
     chosen = Set.copyOf(job.options().emit());
-    this.broker = broker;
+    broker = event -> outlet.sender().accept(event, EventJson.bytes(event));
+    MetricsFeature.brokers(job).ifPresent(meters -> meters.watchDropped(outlet.dropped()));
   }
 
   /** It is asked at each change of a key, which is all that it needs to know. */

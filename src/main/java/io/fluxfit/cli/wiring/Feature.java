@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /**
- * Something that joins a fit: a kind of source, a destination, an observer or a store. It is a
+ * Something that joins a fit: an observer, a store, or a source that only a fit can have. It is a
  * picocli mixin of {@code FitCommand} with its own options, so each fit has its own instance.
  *
  * <p>A {@link FitJob} calls the methods in the order given here, and each of them on every feature,
@@ -34,11 +34,6 @@ public interface Feature {
 
   /** Meets the session before its first batch. Not called for a source that has no session. */
   default void attach(FitJob job, Session session) {}
-
-  /** Whether it delivers events to this {@code --publish} address. */
-  default boolean publishesTo(String url) {
-    return false;
-  }
 
   /** The events on their way to the output. It may delay them, and act when they complete. */
   default Flux<Event> events(FitJob job, Flux<Event> events) {

@@ -1,23 +1,23 @@
 package io.fluxfit.cli.wiring;
 
-import io.fluxfit.Session;
-import io.fluxfit.cli.options.FitOptions;
+import io.fluxfit.cli.options.JobOptions;
 import io.fluxfit.fit.Batch;
-import io.fluxfit.fit.Event;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import io.fluxfit.overlap.RepeatFilter;
 import io.fluxfit.read.BatchReader;
+import io.fluxfit.read.BatchWithCells;
 import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.spi.ReadRequest;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
 /** A file, a followed file or standard input. */
-public final class InputSource implements FitSource {
+public final class InputSource implements RowSource {
   /** A writer that buffers leaves a file at a multiple of this, in the middle of a line. */
   private static final int WRITE_BUFFER = 1024;
 
@@ -26,18 +26,18 @@ public final class InputSource implements FitSource {
   private final @Nullable StateFeature state;
   private final boolean isFile;
 
-  InputSource(FitJob job) {
-    FitOptions options = job.options();
+  InputSource(Job job) {
+    JobOptions options = job.options();
     String name = options.source();
     ReadOptions reading = job.readOptions();
     if (isUrl(name)) {
       throw new IllegalArgumentException(
-          "a source is a file, -, http, mqtt[s]://, ws[s]:// or kafka://, not "
+          "a source is a file, -, http, mqtt[s]://, ws[s]://, kafka:// or prometheus[s]://, not "
               + name.substring(0, name.indexOf(':'))
               + "://");
     }
     ByteSource source;
-    if (name.equals(FitOptions.STANDARD_INPUT)) {
+    if (name.equals(JobOptions.STANDARD_INPUT)) {
       if (options.follow())
         throw new IllegalArgumentException("--follow needs a file; a pipe is followed anyway");
       source = ByteSource.stream(job.process().console().input());
@@ -46,7 +46,7 @@ public final class InputSource implements FitSource {
     }
     isFile = source.isFile();
     state = options.mixins(StateFeature.class).stream().findAny().orElse(null);
-    ReadRequest asWritten = ReadRequest.toFit(job.formula(), reading);
+    ReadRequest asWritten = job.request();
     BatchReader opened = open(job, source, asWritten);
     Model stored = state != null && isFile ? state.inStoredOrder(job, opened.model()) : null;
     if (stored != null) opened.close();
@@ -54,12 +54,12 @@ public final class InputSource implements FitSource {
     input = stored == null ? opened : open(job, file(options), request);
   }
 
-  private static ByteSource file(FitOptions options) {
+  private static ByteSource file(JobOptions options) {
     Path path = Path.of(options.source());
     return options.follow() ? ByteSource.followed(path) : ByteSource.file(path);
   }
 
-  private static BatchReader open(FitJob job, ByteSource source, ReadRequest request) {
+  private static BatchReader open(Job job, ByteSource source, ReadRequest request) {
     BatchReader reader = new BatchReader(source, request);
     job.onEnd(reader);
     return reader;
@@ -75,30 +75,38 @@ public final class InputSource implements FitSource {
   }
 
   @Override
-  public Flux<Event> events(FitJob job) {
+  public List<String> columns() {
+    return input.columns();
+  }
+
+  @Override
+  public Flux<BatchWithCells> records(Job job) {
+    input.onNote(job::say);
+    return input.records(job.settings().needsTime());
+  }
+
+  @Override
+  public Flux<Batch> batches(Job job) {
     input.onNote(job::say);
     input.requireUsableRow();
     UnaryOperator<Flux<Batch>> withoutRepeats =
         state == null
             ? batches -> batches
             : state.withoutRepeats(job, isFile ? new Rereading(job) : null);
-    Session session = job.session();
-    boolean needsTime = job.fitter().settings().needsTime();
-    Map<String, String> marks = job.marks();
-    return session.events(withoutRepeats.apply(input.batches(needsTime, marks)));
+    return withoutRepeats.apply(input.batches(job.settings().needsTime(), job.marks()));
   }
 
   private final class Rereading implements RepeatFilter.Source {
-    private final FitJob job;
+    private final Job job;
 
-    Rereading(FitJob job) {
+    Rereading(Job job) {
       this.job = job;
     }
 
     @Override
     public Flux<Batch> reread(Map<String, String> marks) {
       ByteSource file = ByteSource.file(Path.of(job.options().source()));
-      return new BatchReader(file, request).batches(job.fitter().settings().needsTime(), marks);
+      return new BatchReader(file, request).batches(job.settings().needsTime(), marks);
     }
 
     @Override

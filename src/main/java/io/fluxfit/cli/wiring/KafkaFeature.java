@@ -1,6 +1,7 @@
 package io.fluxfit.cli.wiring;
 
-import io.fluxfit.cli.options.FitOptions;
+import io.fluxfit.cli.options.JobOptions;
+import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.formula.Model;
 import io.fluxfit.kafka.KafkaFit;
@@ -20,12 +21,15 @@ import picocli.CommandLine.Option;
 import reactor.core.publisher.Flux;
 
 /** A Kafka topic as the source, as the address of {@code --publish}, or as both. */
-public final class KafkaFeature extends PublishingFeature {
+public final class KafkaFeature implements Connector {
   @Option(
       names = "--kafka-config",
       paramLabel = "FILE",
       description = "A properties file of Kafka client and Streams settings, security included.")
   private @Nullable Path config;
+
+  /** Waits until what was published is written. */
+  private Runnable flush = () -> {};
 
   @Override
   public boolean publishesTo(String url) {
@@ -33,31 +37,43 @@ public final class KafkaFeature extends PublishingFeature {
   }
 
   @Override
-  public void prepare(FitJob job) {
-    FitOptions options = job.options();
+  public void connect(Job job) {
+    JobOptions options = job.options();
     String publish = options.publish();
-    if (KafkaUrl.isMeant(options.source())) {
-      options.refuse("is not for Kafka, which keeps the state itself", "--state");
-      options.refuse("is for files; a topic is followed anyway", "--follow");
-      options.refuse("needs every key in one process, and Kafka spreads them", "--report");
-      if (job.process().serves()) {
-        SharedServer.of(job.process())
-            .fit(job)
-            .explainAbsence(
-                "Kafka spreads this fit over processes; see /metrics or its --publish topic");
-      }
-      if (publish != null && !publishesTo(publish)) {
-        throw new IllegalArgumentException(
-            "--publish must be a kafka:// topic here: events are written in the same transaction"
-                + " as their rows are read");
-      }
+    boolean consumes = KafkaUrl.isMeant(options.source());
+    if (consumes) options.refuse("is for files; a topic is followed anyway", "--follow");
+    if (consumes && job instanceof FitJob fit) {
+      checkSpread(fit);
     } else if (publish != null && publishesTo(publish)) {
-      KafkaSink sink = new KafkaSink(KafkaUrl.parse(publish), clientSettings(), job::say);
-      job.onEnd(sink);
-      publisher = new EventPublisher(job, sink::send);
-      dropped = sink::dropped;
-    } else {
+      KafkaUrl target = KafkaUrl.parse(publish);
+      if (consumes && target.equals(KafkaUrl.parse(options.source())))
+        throw new IllegalArgumentException(
+            "it would read its own output; publish to another topic");
+      KafkaSink opened = new KafkaSink(target, clientSettings(), job::say);
+      job.onEnd(opened);
+      job.publishThrough(new Outlet(opened::send, opened::dropped));
+      flush = opened::flush;
+    } else if (!consumes) {
       options.refuse("needs a kafka:// address", "--kafka-config");
+    }
+  }
+
+  /** Refuses what a fit cannot do once Kafka spreads it over processes. */
+  private void checkSpread(FitJob job) {
+    JobOptions options = job.options();
+    options.refuse("is not for Kafka, which keeps the state itself", "--state");
+    options.refuse("needs every key in one process, and Kafka spreads them", "--report");
+    if (job.process().serves()) {
+      SharedServer.of(job.process())
+          .fit(job)
+          .explainAbsence(
+              "Kafka spreads this fit over processes; see /metrics or its --publish topic");
+    }
+    String publish = options.publish();
+    if (publish != null && !publishesTo(publish)) {
+      throw new IllegalArgumentException(
+          "--publish must be a kafka:// topic here: events are written in the same transaction"
+              + " as their rows are read");
     }
   }
 
@@ -77,18 +93,23 @@ public final class KafkaFeature extends PublishingFeature {
   }
 
   @Override
-  public @Nullable FitSource source(FitJob job) {
-    FitOptions options = job.options();
+  public @Nullable RowSource open(Job job) {
+    JobOptions options = job.options();
     if (!KafkaUrl.isMeant(options.source())) return null;
-    KafkaFit fit =
-        new KafkaFit(KafkaUrl.parse(options.source()), job.readOptions(), clientSettings());
-    if (options.publish() != null) fit.publishTo(KafkaUrl.parse(options.publish()));
+    KafkaUrl url = KafkaUrl.parse(options.source());
+    KafkaFit fit = new KafkaFit(url, job.readOptions(), clientSettings()).notices(job::say);
+    if (job instanceof FitJob && options.publish() != null)
+      fit.publishTo(KafkaUrl.parse(options.publish()));
     job.watchOutage(fit::outage);
-    return new KafkaSource(
-        fit.notices(job::say), job.formula().bindWithoutHeader(job.readOptions().params()));
+    return new KafkaSource(fit, flush, job.request().bindWithoutHeader());
   }
 
-  private record KafkaSource(KafkaFit fit, Model model) implements FitSource {
+  private record KafkaSource(KafkaFit fit, Runnable flush, Model model) implements RowSource {
+    @Override
+    public Flux<Batch> batches(Job job) {
+      return fit.batches(job.settings(), flush);
+    }
+
     /** It runs on the subscriber's thread, which is the job's own. */
     @Override
     public Flux<Event> events(FitJob job) {

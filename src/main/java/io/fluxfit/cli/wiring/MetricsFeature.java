@@ -19,7 +19,7 @@ public final class MetricsFeature implements Feature {
   }
 
   /** The meters of this job's brokers, if the process serves any meters. */
-  static Optional<BrokerMetrics> brokers(FitJob job) {
+  static Optional<BrokerMetrics> brokers(Job job) {
     return job.process().serves()
         ? Optional.of(of(job.process()).brokers(job.name()))
         : Optional.empty();

@@ -1,8 +1,7 @@
 package io.fluxfit.cli.wiring;
 
-import io.fluxfit.Session;
-import io.fluxfit.cli.options.FitOptions;
-import io.fluxfit.fit.Event;
+import io.fluxfit.cli.options.JobOptions;
+import io.fluxfit.fit.Batch;
 import io.fluxfit.formula.Model;
 import io.fluxfit.mqtt.MqttAccess;
 import io.fluxfit.mqtt.MqttSink;
@@ -17,7 +16,7 @@ import picocli.CommandLine.Option;
 import reactor.core.publisher.Flux;
 
 /** An MQTT broker as the source, as the address of {@code --publish}, or as both. */
-public final class MqttFeature extends PublishingFeature {
+public final class MqttFeature implements Connector {
   @Option(
       names = "--join",
       paramLabel = "AGE",
@@ -82,8 +81,8 @@ public final class MqttFeature extends PublishingFeature {
   }
 
   @Override
-  public void prepare(FitJob job) {
-    FitOptions options = job.options();
+  public void connect(Job job) {
+    JobOptions options = job.options();
     String publish = options.publish();
     boolean subscribes = MqttUrl.isMeant(options.source());
     MqttUrl target = publish != null && publishesTo(publish) ? MqttUrl.parse(publish) : null;
@@ -104,7 +103,7 @@ public final class MqttFeature extends PublishingFeature {
     if (target != null) publishOn(target, job, subscribes);
   }
 
-  private void publishOn(MqttUrl target, FitJob job, boolean subscribes) {
+  private void publishOn(MqttUrl target, Job job, boolean subscribes) {
     if (subscribes && publisherId != null && publisherId.equals(clientId)) {
       throw new IllegalArgumentException(
           "--mqtt-publish-client-id must differ from --mqtt-client-id, or each connection would"
@@ -114,12 +113,11 @@ public final class MqttFeature extends PublishingFeature {
     MqttSink opened = new MqttSink(target, access(job), job.name(), id);
     sink = opened;
     job.onEnd(opened);
-    publisher = new EventPublisher(job, opened::send);
-    dropped = opened::dropped;
+    job.publishThrough(new Outlet(opened::send, opened::dropped));
     MetricsFeature.brokers(job).ifPresent(meters -> meters.watchPublisher(opened::status));
   }
 
-  private MqttAccess access(FitJob job) {
+  private MqttAccess access(Job job) {
     MqttAccess access = new MqttAccess(job.process().console().environment());
     if (authorities != null) access.trust(authorities);
     if (keystore != null) access.identify(keystore);
@@ -130,7 +128,7 @@ public final class MqttFeature extends PublishingFeature {
   }
 
   @Override
-  public @Nullable FitSource source(FitJob job) {
+  public @Nullable RowSource open(Job job) {
     if (!MqttUrl.isMeant(job.options().source())) return null;
     MqttSource source =
         new MqttSource(MqttUrl.parse(job.options().source()), access(job), job.readOptions());
@@ -141,16 +139,15 @@ public final class MqttFeature extends PublishingFeature {
     if (join != null) source.join(join);
     if (clientId != null) source.clientId(clientId);
     if (sink != null) source.ignoring(sink);
-    return new BrokerSource(source, job.formula().bindWithoutHeader(job.readOptions().params()));
+    return new BrokerSource(source, job.request().bindWithoutHeader());
   }
 
-  private record BrokerSource(MqttSource source, Model model) implements FitSource {
+  private record BrokerSource(MqttSource source, Model model) implements RowSource {
     @Override
-    public Flux<Event> events(FitJob job) {
-      Session session = job.session();
+    public Flux<Batch> batches(Job job) {
       Map<String, String> marks = job.marks();
       if (marks != null) source.resumeFrom(marks);
-      return session.events(source.batches(job.fitter().settings()));
+      return source.batches(job.settings());
     }
   }
 }

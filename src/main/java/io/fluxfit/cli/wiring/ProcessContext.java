@@ -16,7 +16,7 @@ public final class ProcessContext implements AutoCloseable {
   private final CloseableStack resources = new CloseableStack();
   private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
   private ProcessOptions options = new ProcessOptions();
-  private volatile List<FitJob> jobs = List.of();
+  private volatile List<? extends Job> jobs = List.of();
 
   public ProcessContext(Console console) {
     this.console = console;
@@ -38,7 +38,7 @@ public final class ProcessContext implements AutoCloseable {
   }
 
   List<FitJob> jobs() {
-    return jobs;
+    return jobs.stream().filter(FitJob.class::isInstance).map(FitJob.class::cast).toList();
   }
 
   boolean hasSeveralFits() {
@@ -64,11 +64,11 @@ public final class ProcessContext implements AutoCloseable {
    * Runs the jobs side by side, and gives the worst of their exit statuses. When it serves, it goes
    * on until it is stopped, unless every job has failed.
    */
-  public int run(ProcessOptions given, List<FitJob> all) {
+  public int run(ProcessOptions given, List<? extends Job> all) {
     options = given;
     jobs = all;
-    List<CompletableFuture<Integer>> started = all.stream().map(FitJob::start).toList();
-    if (isStopped()) all.forEach(FitJob::stop);
+    List<CompletableFuture<Integer>> started = all.stream().map(Job::start).toList();
+    if (isStopped()) all.forEach(Job::stop);
     int worst = ExitStatus.OK;
     boolean anyRan = false;
     for (CompletableFuture<Integer> status : started) {
@@ -93,7 +93,7 @@ public final class ProcessContext implements AutoCloseable {
 
   /** Ends every job with its results so far. Any thread may call it. */
   public void stop() {
-    if (stopped.complete(true)) jobs.forEach(FitJob::stop);
+    if (stopped.complete(true)) jobs.forEach(Job::stop);
   }
 
   @Override

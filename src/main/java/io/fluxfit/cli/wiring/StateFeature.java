@@ -25,19 +25,26 @@ public final class StateFeature implements Feature {
   private @Nullable String directory;
 
   private @Nullable Store opened;
+  private @Nullable Map<String, String> marks;
 
-  private Store store(FitJob job, String name) {
+  private Store store(Job job, String name) {
     if (opened != null) return opened;
     if (name.isBlank()) throw new IllegalArgumentException("--state needs a directory");
     Store store = DiskStore.open(Path.of(name));
     opened = store;
     job.process().onExit(store);
-    job.resumeFrom(store.marks());
+    marks = store.marks();
     return store;
   }
 
+  /** How far each source was read when the store was opened; null without a store. */
+  @Nullable Map<String, String> marks(Job job) {
+    if (directory != null) store(job, directory);
+    return marks;
+  }
+
   /** The model as the store has it, if {@code ~ .} took the same columns in another order. */
-  @Nullable Model inStoredOrder(FitJob job, Model model) {
+  @Nullable Model inStoredOrder(Job job, Model model) {
     if (directory == null || !model.formula().takesEveryColumn()) return null;
     String saved = store(job, directory).texts(Store.Shelf.SETTINGS).getOrDefault("columns", "");
     List<String> columns = List.of(saved.split(",", -1));
@@ -50,10 +57,10 @@ public final class StateFeature implements Feature {
    * What keeps an input's rows from being learned twice. Ask before the session, whose start writes
    * to the store, so that a refusal leaves that as it was.
    */
-  UnaryOperator<Flux<Batch>> withoutRepeats(FitJob job, RepeatFilter.@Nullable Source file) {
+  UnaryOperator<Flux<Batch>> withoutRepeats(Job job, RepeatFilter.@Nullable Source file) {
     if (directory == null) return batches -> batches;
     Store store = store(job, directory);
-    Model model = job.fitter().settings().model();
+    Model model = job.settings().model();
     return new RepeatFilter(store, Path.of(directory), model, file)::apply;
   }
 

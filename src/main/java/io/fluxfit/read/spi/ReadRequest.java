@@ -27,12 +27,13 @@ public record ReadRequest(
     @Nullable Model model,
     ReadOptions options,
     List<String> anchors,
-    boolean recorded) {
+    boolean recorded,
+    Binding binding) {
   private static final int WIDE = 200;
 
   private ReadRequest(
       Formula formula, @Nullable Model model, ReadOptions options, List<String> anchors) {
-    this(formula, model, options, anchors, false);
+    this(formula, model, options, anchors, false, Binding.of(formula));
   }
 
   public static ReadRequest toFit(Formula formula, ReadOptions options) {
@@ -54,17 +55,27 @@ public record ReadRequest(
     return new ReadRequest(model.formula(), model, options, model.inReadingOrder().inputs());
   }
 
+  /** The columns of several formulas at once, of which this is the first. */
+  public static ReadRequest toCompare(Formula first, Binding all, ReadOptions options) {
+    return new ReadRequest(first, null, options, first.targets(), false, all);
+  }
+
+  /** The model for a source that has no header. */
+  public Model bindWithoutHeader() {
+    return model != null ? model : binding.bindWithoutHeader(options.params());
+  }
+
   public ReadRequest bound(Model to) {
-    return new ReadRequest(formula, to, options, anchors, recorded);
+    return new ReadRequest(formula, to, options, anchors, recorded, binding);
   }
 
   public ReadRequest ofRecording() {
-    return new ReadRequest(formula, model, options, anchors, true);
+    return new ReadRequest(formula, model, options, anchors, true, binding);
   }
 
   /** Every name in the formula and the options that may be a column. */
   public List<String> names() {
-    List<String> names = new ArrayList<>(model == null ? formula.names() : model.columns());
+    List<String> names = new ArrayList<>(model == null ? binding.names() : model.columns());
     names.removeAll(options.params());
     if (options.time() != null) names.addAll(List.of(options.time().split(" *, *", -1)));
     for (String name : new String[] {options.key(), options.time(), options.sequence()}) {
@@ -138,7 +149,7 @@ public record ReadRequest(
     if (bound == null) {
       List<String> leftOut = new ArrayList<>(reserved);
       leftOut.addAll(notNumbers);
-      bound = formula.bind(columns, options.params(), leftOut);
+      bound = binding.bind(columns, options.params(), leftOut);
     }
     for (String name : anchors) header.require(name);
     for (String name : reserved) header.require(name);

@@ -1,0 +1,58 @@
+package io.fluxfit.cli.options;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** What a command that reads a source is told. It is a mixin of that command. */
+public abstract class JobOptions {
+  public static final String STANDARD_INPUT = "-";
+
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec spec;
+
+  /** The sources as they were given; at least one. Only files come several at a time. */
+  public abstract List<String> sources();
+
+  /** The first source, which tells their kind. */
+  public String source() {
+    return sources().get(0);
+  }
+
+  public abstract ReadingOptions reading();
+
+  public boolean follow() {
+    return false;
+  }
+
+  public @Nullable String publish() {
+    return null;
+  }
+
+  /** The command's mixins of this type, in the order of their declaration. */
+  public final <T> List<T> mixins(Class<T> type) {
+    return spec().mixins().values().stream()
+        .map(CommandSpec::userObject)
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
+  }
+
+  public final FlagWording wording() {
+    return new FlagWording(spec().commandLine());
+  }
+
+  /** Refuses the call if it gives one of these options; the reason follows the option's name. */
+  public final void refuse(String reason, String... options) {
+    for (String option : options) {
+      if (spec().commandLine().getParseResult().hasMatchedOption(option))
+        throw new IllegalArgumentException(option + " " + reason);
+    }
+  }
+
+  private CommandSpec spec() {
+    return Objects.requireNonNull(spec);
+  }
+}
