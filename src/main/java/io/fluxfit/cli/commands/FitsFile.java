@@ -114,7 +114,11 @@ final class FitsFile {
     keys.forEach((key, entry) -> args.addAll(flags(parser, key, entry)));
     if (formula == null) throw mistake(fit, "this fit has no 'formula'");
     if (source == null) throw mistake(fit, "this fit has no 'source'");
-    args.addAll(List.of("--", formula(formula.getValueNode()), source(source.getValueNode())));
+    args.addAll(List.of("--", formula(formula.getValueNode())));
+    Node named = source.getValueNode();
+    List<Node> sources = named instanceof SequenceNode list ? list.getValue() : List.of(named);
+    if (sources.isEmpty()) throw mistake(named, "a value is missing");
+    for (Node one : sources) args.add(source(one));
     try {
       parser.parseArgs(args.toArray(new String[0]));
     } catch (ParameterException wrong) {
