@@ -2,6 +2,7 @@ package io.fluxfit;
 
 import io.fluxfit.engine.EngineSession;
 import io.fluxfit.engine.KeyedEngine;
+import io.fluxfit.engine.LiveSession;
 import io.fluxfit.engine.ObservationView;
 import io.fluxfit.engine.Workload;
 import io.fluxfit.fit.Event;
@@ -102,6 +103,29 @@ public final class Fitter {
   public Flux<Event> events(Publisher<Observation> observations, Set<Event.Type> types) {
     return Flux.using(
         () -> view(types), view -> view.events(observations, types), ObservationView::close);
+  }
+
+  /** Starts a fit that is kept in memory, for any thread to add to and ask. Close it to end it. */
+  public LiveFit start() {
+    return LiveSession.start(settings, observers, null);
+  }
+
+  /**
+   * Starts a fit that resumes from a store, keeps its state there and closes it at the end. This
+   * call reads the store, and so blocks.
+   *
+   * @throws Store.Failure if the store is damaged or was made for another fit
+   */
+  public LiveFit start(Store store) {
+    return LiveSession.start(settings, observers, store);
+  }
+
+  /**
+   * Makes observations of your own type. A record's components are the columns of the same names;
+   * the mapper's methods give the key, the time and any other column.
+   */
+  public <T> ObservationMapper<T> mapper(Class<T> type) {
+    return new ObservationMapper<>(type, settings.model());
   }
 
   /** A new engine on its own thread, for batches, which is the fast way to fit many rows. */

@@ -26,6 +26,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Scheduler;
@@ -74,9 +75,12 @@ public final class EngineSession implements Session {
   private volatile boolean resumable;
 
   private boolean subscribedBefore;
-  private long lastTickMillis;
   private boolean working;
   private boolean live;
+  private volatile @Nullable Thread ownThread;
+
+  /** What follows each receipt, if the source is an {@link AddQueue}. */
+  private volatile @Nullable Runnable afterReceipt;
 
   public EngineSession(
       KeyedEngine engine, Workload workload, @Nullable Store store, Map<String, String> meaning) {
@@ -98,6 +102,7 @@ public final class EngineSession implements Session {
   private Thread newThread(Runnable work) {
     Thread made = new Thread(work, "fluxfit-" + engine.settings().name());
     made.setDaemon(true);
+    ownThread = made;
     return made;
   }
 
@@ -124,22 +129,31 @@ public final class EngineSession implements Session {
         });
   }
 
+  /** The same for a queue, which is live, stamps its own batches and hears when each is done. */
+  Flux<Event> events(AddQueue queue, Runnable done) {
+    afterReceipt = done;
+    return events(queue.batches(thread));
+  }
+
   private Flux<Event> run(Flux<Batch> batches, ContextView context) {
     if (subscribedBefore) saveFailures = Sinks.many().multicast().directBestEffort();
     subscribedBefore = true;
     resumable = false;
     unfinished.set(0);
     AtomicBoolean ended = new AtomicBoolean();
-    ReadAhead source = new ReadAhead(context);
+    ReadAhead source = new ReadAhead(settings(), context);
+    Ticker ticker = new Ticker(engine);
     Flux<Signal> ticks =
-        Flux.interval(Signal.TICK).onBackpressureDrop().map(count -> new Signal.Tick(Signal.now()));
+        Flux.create(
+            sink -> sink.onDispose(ticker.start(() -> sink.next(ticker.read()))),
+            FluxSink.OverflowStrategy.DROP);
     // The clock first, because a slow synchronous source keeps the thread that subscribes.
     return Flux.merge(1, ticks, source.signals(batches))
         .takeUntil(signal -> signal instanceof Signal.End || signal instanceof Signal.SourceError)
         .doOnNext(signal -> unfinished.incrementAndGet())
         .concatMap(
             signal ->
-                Flux.defer(() -> handle(signal))
+                Flux.defer(() -> handle(signal, ticker))
                     .doOnComplete(() -> source.release(signal))
                     .subscribeOn(thread),
             2)
@@ -178,27 +192,22 @@ public final class EngineSession implements Session {
   private boolean recover() {
     commit();
     Store.Failure failure = saveFailure;
-    if (failure != null && (stopping || !live)) throw failure;
+    if (failure != null && (stopping || (!live && afterReceipt == null))) throw failure;
     return failure == null;
   }
 
-  private Flux<Event> handle(Signal signal) {
+  private Flux<Event> handle(Signal signal, Ticker ticker) {
     if (saveFailure != null) {
       return Mono.fromCallable(this::recover)
           .delaySubscription(RETRY, thread)
           .repeat()
           .any(recovered -> recovered)
-          .thenMany(Flux.defer(() -> handle(signal)));
+          .thenMany(Flux.defer(() -> handle(signal, ticker)));
     }
     if (signal instanceof Signal.Item item)
       return learn((Batch) item.value(), item.arrivalMillis());
     if (signal instanceof Signal.Tick tick) {
-      // Ticks were missed, so the process or this thread stood still, and rows may be waiting.
-      long due = lastTickMillis + Signal.TICK.toMillis();
-      if (lastTickMillis > 0 && tick.nowMillis() > due + Signal.TICK.toMillis())
-        engine.notePause(due);
-      lastTickMillis = tick.nowMillis();
-      engine.tick(tick.nowMillis());
+      ticker.deliver(tick);
       return work(checkpointer == null ? () -> {} : checkpointer::noteChangedKeys);
     }
     if (signal instanceof Signal.SourceError failure) {
@@ -213,7 +222,7 @@ public final class EngineSession implements Session {
 
   private Flux<Event> learn(Batch batch, long arrivalMillis) {
     live = batch.isMarkedLive();
-    if (workload.stamped()) batch.setDefaultArrival(arrivalMillis);
+    if (workload.stamped() && afterReceipt == null) batch.setDefaultArrival(arrivalMillis);
     String id = batch.id();
     Batch.Receipt receipt = batch.receipt();
     Counts earlier = id == null ? null : ids.find(id);
@@ -249,11 +258,14 @@ public final class EngineSession implements Session {
     return new Counts(accepted, rows - accepted, reasons);
   }
 
-  private static void answer(Batch.@Nullable Receipt receipt, Counts counts, boolean repeated) {
-    if (receipt == null) return;
-    receipt.skipped(counts.reasons());
-    if (repeated) receipt.repeat(counts.accepted(), counts.skipped());
-    else receipt.acknowledge(counts.accepted(), counts.skipped());
+  private void answer(Batch.@Nullable Receipt receipt, Counts counts, boolean repeated) {
+    if (receipt != null) {
+      receipt.skipped(counts.reasons());
+      if (repeated) receipt.repeat(counts.accepted(), counts.skipped());
+      else receipt.acknowledge(counts.accepted(), counts.skipped());
+    }
+    Runnable next = afterReceipt;
+    if (next != null) next.run();
   }
 
   /** Runs a receipt: after the next commit if it must wait, or if an earlier one does. */
@@ -373,9 +385,28 @@ public final class EngineSession implements Session {
 
   @Override
   public void stop() {
+    windUp();
+    stopped.tryEmitEmpty();
+  }
+
+  /** The source is about to end: a store that fails is not waited for, nor is a long descent. */
+  void windUp() {
     stopping = true;
     engine.hurry();
-    stopped.tryEmitEmpty();
+  }
+
+  boolean isOwnThread() {
+    return Thread.currentThread().equals(ownThread);
+  }
+
+  /** Throws if the batch does not suit the fit. Any thread may call it. */
+  void checkColumns(Batch batch) {
+    engine.checkColumns(batch);
+  }
+
+  /** Brings the observers up to date. For the session's thread. */
+  void catchUp() {
+    engine.catchUp();
   }
 
   @Override

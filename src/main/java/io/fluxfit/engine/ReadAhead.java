@@ -1,6 +1,7 @@
 package io.fluxfit.engine;
 
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Settings;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Set;
@@ -31,6 +32,7 @@ final class ReadAhead extends BaseSubscriber<Batch> {
   /** About what a batch takes beside its values. */
   private static final int OVERHEAD = 256;
 
+  private final Settings settings;
   private final Context context;
 
   /** What is charged for each batch that is not yet learned. */
@@ -43,7 +45,8 @@ final class ReadAhead extends BaseSubscriber<Batch> {
   private boolean paused;
   private volatile @Nullable FluxSink<Signal> buffer;
 
-  ReadAhead(ContextView context) {
+  ReadAhead(Settings settings, ContextView context) {
+    this.settings = settings;
     this.context = Context.of(context);
   }
 
@@ -75,7 +78,7 @@ final class ReadAhead extends BaseSubscriber<Batch> {
       bytes += size;
     }
     boolean copied = size < MOST_BYTES && batch.receipt() == null;
-    emit(new Signal.Item(copied ? batch.copy() : batch, Signal.now()));
+    emit(new Signal.Item(copied ? batch.copy() : batch, Ticker.now(settings)));
     synchronized (sizes) {
       paused = !hasRoom(MOST_BYTES);
       if (paused) return;

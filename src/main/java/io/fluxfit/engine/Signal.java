@@ -1,19 +1,15 @@
 package io.fluxfit.engine;
 
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import reactor.core.scheduler.Schedulers;
 
 /** What waits in the one queue that leads to an engine. */
 sealed interface Signal {
-  /** The time between ticks. */
-  Duration TICK = Duration.ofSeconds(1);
-
   /** An observation or a batch, and when it came. */
   record Item(Object value, long arrivalMillis) implements Signal {}
 
-  /** Time passes. */
-  record Tick(long nowMillis) implements Signal {}
+  /** Time passes, by the fit's clock, which may be set, and by that of the timer. */
+  record Tick(long nowMillis, long timerMillis) implements Signal {}
 
   /** The source has completed. */
   record End() implements Signal {}

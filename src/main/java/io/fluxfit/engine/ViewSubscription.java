@@ -6,7 +6,6 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,6 +41,7 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
   private final ObservationView view;
   private final KeyedEngine engine;
   private final Workload workload;
+  private final Ticker ticker;
   private final CoreSubscriber<? super Event> subscriber;
   private final boolean sparse;
   private final int mostPrefetch;
@@ -75,6 +75,7 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
     this.subscriber = subscriber;
     engine = view.engine;
     workload = view.workload;
+    ticker = new Ticker(engine);
     int rowBytes = OVERHEAD + Double.BYTES * engine.settings().model().columns().size();
     mostPrefetch = Math.max(2, PREFETCH_BYTES / rowBytes);
   }
@@ -88,19 +89,14 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
   public void onSubscribe(Subscription subscription) {
     source = subscription;
     if (workload.longEnd()) engine.onPause(this::throwIfDone);
-    if (workload.ticking()) {
-      long period = Signal.TICK.toMillis();
-      clock.update(
-          Schedulers.parallel()
-              .schedulePeriodically(this::tick, period, period, TimeUnit.MILLISECONDS));
-    }
+    if (workload.ticking()) clock.update(ticker.start(this::tick));
     subscriber.onSubscribe(this);
     prefetch(window());
   }
 
   @Override
   public void onNext(Observation observation) {
-    deliver(new Signal.Item(observation, workload.stamped() ? Signal.now() : 0));
+    deliver(new Signal.Item(observation, workload.stamped() ? Ticker.now(engine.settings()) : 0));
   }
 
   @Override
@@ -141,7 +137,7 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
 
   private void tick() {
     if (tickQueued.getAndSet(true)) return;
-    queue.add(new Signal.Tick(Signal.now()));
+    queue.add(ticker.read());
     if (drains.getAndIncrement() == 0) work(mustBeQuick(), true);
   }
 
@@ -199,7 +195,7 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
 
   private void moveOff() {
     try {
-      Schedulers.boundedElastic()
+      Ticker.workers(engine.settings())
           .schedule(
               () -> {
                 work(false, false);
@@ -267,7 +263,7 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
       }
     } else if (signal instanceof Signal.Tick tick) {
       tickQueued.set(false);
-      engine.tick(tick.nowMillis());
+      ticker.deliver(tick);
     } else {
       engine.finish();
     }

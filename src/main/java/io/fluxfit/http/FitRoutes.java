@@ -39,7 +39,8 @@ final class FitRoutes {
             "/api/fits/{name}/observations",
             exchange -> fits.named(exchange.name()).post(exchange)),
         Endpoint.get("/api/fits/{name}/predict", this::predict),
-        Endpoint.get("/api/fits/{name}/events", this::events));
+        Endpoint.get(
+            "/api/fits/{name}/events", exchange -> fits.named(exchange.name()).stream(exchange)));
   }
 
   private Mono<Void> list(Exchange exchange) {
@@ -58,7 +59,9 @@ final class FitRoutes {
 
   private static Mono<Exchange.JsonBody> describe(ServedFit fit, Exchange exchange) {
     Mono<Exchange.JsonBody> details =
-        fit.isAttached() ? fit.ask(engine -> details(engine, exchange)) : Mono.just(json -> {});
+        fit.isAttached()
+            ? fit.live().ask(engine -> details(engine, exchange))
+            : Mono.just(json -> {});
     return details.map(
         fields ->
             json -> {
@@ -140,6 +143,7 @@ final class FitRoutes {
   /** Asks on the fit's thread, and writes the answer on another. */
   private Mono<Void> answer(Exchange exchange, Function<Engine, Exchange.JsonBody> question) {
     return fits.named(exchange.name())
+        .live()
         .ask(question)
         .publishOn(Schedulers.parallel())
         .flatMap(exchange::json);
@@ -153,7 +157,7 @@ final class FitRoutes {
       throw new HttpError(400, "DELETE takes either key= or all=true; nothing was reset");
     String trouble = fit.trouble();
     if (trouble != null) throw new HttpError(503, trouble);
-    return (all ? fit.session().resetAll() : resetOne(fit, key))
+    return (all ? fit.live().resetAll() : resetOne(fit, key))
         .flatMap(
             count -> {
               if (key != null && count == 0) throw new HttpError(404, "that key has no fit");
@@ -162,28 +166,15 @@ final class FitRoutes {
   }
 
   private static Mono<Integer> resetOne(ServedFit fit, @Nullable String key) {
-    if (key != null) return fit.session().reset(key);
-    return fit.ask(fit::isFleet)
+    if (key != null) return fit.live().reset(key);
+    return fit.live()
+        .ask(fit::isFleet)
         .flatMap(
             fleet -> {
-              if (!fleet) return fit.session().reset("");
+              if (!fleet) return fit.live().reset("");
               throw new HttpError(
                   400, "there is one fit for each key; add key=, or all=true to reset them all");
             });
-  }
-
-  private Mono<Void> events(Exchange exchange) {
-    ServedFit fit = fits.named(exchange.name());
-    Subscriber subscriber =
-        new Subscriber(fit.session().settings(), exchange.key(), Query.eventTypes(exchange));
-    fit.subscribers.add(subscriber);
-    return exchange
-        .response()
-        .sse()
-        .header("X-Accel-Buffering", "no")
-        .sendByteArray(subscriber.body())
-        .then()
-        .doFinally(end -> fit.subscribers.remove(subscriber));
   }
 
   static boolean isKeyed(Engine engine) {

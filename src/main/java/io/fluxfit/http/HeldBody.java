@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The rows of a post with an Idempotency-Key, which become one batch when the fit takes them. Until
+ * The rows of a post with an Idempotency-Key, which become one batch when they are added. Until
  * then their times are kept out of the order of the stream's, where a retry or a refused body would
  * look like a clock that was set back.
  */

@@ -2,51 +2,62 @@ package io.fluxfit.http;
 
 import io.fluxfit.Engine;
 import io.fluxfit.FitObserver;
+import io.fluxfit.LiveFit;
 import io.fluxfit.Session;
-import io.fluxfit.fit.Batch;
+import io.fluxfit.engine.EventHub;
+import io.fluxfit.engine.LiveSession;
+import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.BodyDecoder;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.view.FitView;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** One fit as the server knows it. Build the fit with its {@link #observer}, then attach it. */
 public final class ServedFit {
   final String name;
-  final Subscribers subscribers;
+  private final EventHub hub = new EventHub(Schedulers.parallel());
+  private final AtomicInteger subscribers = new AtomicInteger();
   private final Limits limits;
   private final DecoderBudget decoders;
   private final UploadQueue queue;
   private final FitView view = new FitView();
   private @Nullable BodyDecoder firstDecoder;
   private volatile @Nullable ReadOptions posts;
-  private volatile @Nullable Session session;
+  private volatile @Nullable Attached attached;
   private volatile @Nullable String failure;
   private volatile String absence = "the fit is waiting for its source";
   private volatile boolean awaited;
   private volatile Supplier<Optional<String>> outage = Optional::empty;
 
+  private record Attached(Session session, LiveSession live) {}
+
   ServedFit(String name, Limits limits, DecoderBudget decoders) {
     this.decoders = decoders;
     this.name = name;
     this.limits = limits;
-    subscribers = new Subscribers(limits.subscribers());
-    queue = new UploadQueue(limits.backlog(), this::trouble);
+    queue = new UploadQueue(limits.backlog(), this::live, this::trouble);
   }
 
-  /** Lets clients post to it, and gives their rows, which are for its session's events. */
-  public Flux<Batch> takePosts(ReadOptions options) {
+  /** Lets clients post to it, once it is attached. Subscribe to {@link #fitPosts} then. */
+  public void takePosts(ReadOptions options) {
     posts = options;
-    return queue.batches();
+  }
+
+  /** The events of its session, with the posted rows as the source. */
+  public Flux<Event> fitPosts() {
+    return attached().live.run().doFinally(signal -> queue.end());
   }
 
   Mono<Void> post(Exchange exchange) {
-    Settings settings = session().settings();
+    Settings settings = live().settings();
     ReadOptions options = posts;
     if (options == null)
       throw new HttpError(409, "this fit reads another source; to post to a fit, give it http");
@@ -63,7 +74,7 @@ public final class ServedFit {
 
   /** What feeds the event streams. */
   public FitObserver observer() {
-    return subscribers;
+    return hub;
   }
 
   /** What the page shows of it. Build the fit with the view's observer too. */
@@ -73,8 +84,7 @@ public final class ServedFit {
 
   /** Answers from this session from now on. Until then the fit answers 503. */
   public void attach(Session running) {
-    running.saveFailures().subscribe(queue::suspend, error -> queue.end(), queue::end);
-    session = running;
+    attached = new Attached(running, LiveSession.serving(running, hub));
   }
 
   /** Fails /healthz until it is attached, for a fit that waits for nothing but its own start. */
@@ -104,33 +114,56 @@ public final class ServedFit {
   }
 
   boolean isAttached() {
-    return session != null;
+    return attached != null;
   }
 
   /** Why it is not learning, or null. */
   @Nullable String trouble() {
-    Session running = session;
+    Attached running = attached;
     if (failure != null) return failure;
-    return (running == null ? outage.get() : running.saveFailure().or(outage)).orElse(null);
+    return (running == null ? outage.get() : running.live.saveFailure().or(outage)).orElse(null);
   }
 
   boolean isHealthy() {
     return trouble() == null && (isAttached() || !awaited);
   }
 
-  Session session() {
-    Session running = session;
+  private Attached attached() {
+    Attached running = attached;
     if (running != null) return running;
     String reason = failure;
     throw new HttpError(503, reason != null ? reason : absence);
   }
 
-  /** See {@link Session#ask}. */
-  <T> Mono<T> ask(Function<Engine, T> question) {
-    return session().ask(question);
+  /** What the API's routes call. */
+  LiveFit live() {
+    return attached().live;
+  }
+
+  /** What the page's pictures are drawn from. */
+  Session session() {
+    return attached().session;
+  }
+
+  /** Sends its events until the client leaves or the fit ends. */
+  Mono<Void> stream(Exchange exchange) {
+    Flux<List<Object>> runs =
+        hub.follow(live().settings(), exchange.key(), Query.eventTypes(exchange));
+    if (subscribers.incrementAndGet() > limits.subscribers()) {
+      subscribers.decrementAndGet();
+      throw new HttpError(
+          429, "this fit already has " + limits.subscribers() + " event subscribers");
+    }
+    return exchange
+        .response()
+        .sse()
+        .header("X-Accel-Buffering", "no")
+        .sendByteArray(EventStream.body(runs))
+        .then()
+        .doFinally(end -> subscribers.decrementAndGet());
   }
 
   void close() {
-    subscribers.close();
+    hub.end(null);
   }
 }

@@ -1,30 +1,30 @@
 package io.fluxfit.http;
 
+import io.fluxfit.LiveFit;
+import io.fluxfit.Store;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** The posted rows that wait for one fit, from any number of uploads, within a budget of memory. */
+/** Adds the rows of any number of uploads to one fit, within a budget of memory. */
 final class UploadQueue {
   private static final long HEAP_SHARE = Runtime.getRuntime().maxMemory() / 5;
   private static final int RECENT_IDS = 10_000;
 
-  private final Sinks.Many<PendingBatch> queue = Sinks.many().unicast().onBackpressureBuffer();
-  private final Set<PendingBatch> open = new LinkedHashSet<>();
   private final Set<String> recentIds = new LinkedHashSet<>();
   private final Sinks.Empty<Void> ended = Sinks.empty();
   private final AtomicLong held = new AtomicLong();
   private final long budget;
+  private final Supplier<LiveFit> fit;
   private final Supplier<@Nullable String> trouble;
 
   /** What has become of one upload's rows. Read it once its last batch is done. */
@@ -37,23 +37,15 @@ final class UploadQueue {
     long unconfirmed;
 
     boolean repeated;
-    private @Nullable HttpError refusal;
+    private volatile @Nullable HttpError refusal;
   }
 
-  private final class PendingBatch implements Batch.Receipt {
-    final Batch batch;
-    final long bytes;
-    final RowCounts counts;
-    final Sinks.Empty<Void> done = Sinks.empty();
-    @Nullable HeldBody body;
-    boolean taken;
+  /** One batch's counts, which join its upload's only if its add succeeds. */
+  private static final class BatchCounts implements Batch.Receipt {
+    int accepted;
+    int skipped;
     Map<Skip, Integer> reasons = Map.of();
-
-    PendingBatch(Batch batch, long bytes, RowCounts counts) {
-      this.batch = batch;
-      this.bytes = bytes;
-      this.counts = counts;
-    }
+    boolean repeated;
 
     @Override
     public void skipped(Map<Skip, Integer> reasons) {
@@ -62,66 +54,73 @@ final class UploadQueue {
 
     @Override
     public void acknowledge(int accepted, int skipped) {
-      synchronized (UploadQueue.this) {
-        if (!open.remove(this)) return;
-        counts.accepted += accepted;
-        counts.skipped += skipped;
-        reasons.forEach((reason, rows) -> counts.reasons.merge(reason, (long) rows, Long::sum));
-      }
-      hold(-bytes);
-      done.tryEmitEmpty();
+      this.accepted = accepted;
+      this.skipped = skipped;
     }
 
     @Override
     public void repeat(int accepted, int skipped) {
-      counts.repeated = true;
+      repeated = true;
       acknowledge(accepted, skipped);
+    }
+
+    void addTo(RowCounts counts) {
+      counts.accepted += accepted;
+      counts.skipped += skipped;
+      counts.repeated |= repeated;
+      reasons.forEach((reason, rows) -> counts.reasons.merge(reason, (long) rows, Long::sum));
     }
   }
 
-  UploadQueue(long budget, Supplier<@Nullable String> trouble) {
+  UploadQueue(long budget, Supplier<LiveFit> fit, Supplier<@Nullable String> trouble) {
     this.budget = budget;
+    this.fit = fit;
     this.trouble = trouble;
   }
 
-  /** The batches, in the order in which they were submitted. Subscribe once. */
-  Flux<Batch> batches() {
-    return queue.asFlux().filter(this::take).map(pending -> pending.batch);
-  }
-
-  private synchronized boolean take(PendingBatch pending) {
-    pending.taken = true;
-    if (!open.contains(pending)) return false;
-    HeldBody body = pending.body;
-    pending.body = null;
-    if (body != null) body.fill(!recentIds.add(body.id));
-    if (recentIds.size() > RECENT_IDS) recentIds.remove(recentIds.iterator().next());
-    return true;
-  }
-
-  /** Queues a batch, and completes when it is acknowledged. */
-  Mono<Void> submit(Batch batch, long bytes, RowCounts counts) {
-    return submit(new PendingBatch(batch, bytes, counts));
-  }
-
-  Mono<Void> submit(HeldBody body, long bytes, RowCounts counts) {
-    PendingBatch pending = new PendingBatch(body.batch, bytes, counts);
-    pending.body = body;
-    return submit(pending);
-  }
-
-  private synchronized Mono<Void> submit(PendingBatch pending) {
-    // After a gap, the counts would no longer tell a sender where to go on.
-    if (pending.counts.refusal != null) throw pending.counts.refusal;
+  /** Adds a held body. The lock keeps the order of their times and of the adds the same. */
+  synchronized Mono<Void> submit(HeldBody body, long bytes, RowCounts counts) {
     checkTrouble();
-    pending.batch.setReceipt(pending);
-    open.add(pending);
-    if (queue.tryEmitNext(pending).isFailure()) {
-      open.remove(pending);
-      throw stopped();
-    }
-    hold(pending.bytes);
-    return pending.done.asMono();
+    body.fill(!recentIds.add(body.id));
+    if (recentIds.size() > RECENT_IDS) recentIds.remove(recentIds.iterator().next());
+    return submit(body.batch, bytes, counts);
+  }
+
+  /** Adds a batch now, and completes when it and the upload's earlier ones are done. */
+  Mono<Void> submit(Batch batch, long bytes, RowCounts counts) {
+    checkRefusal(counts);
+    checkTrouble();
+    BatchCounts receipt = new BatchCounts();
+    batch.setReceipt(receipt);
+    hold(bytes);
+    Sinks.Empty<Void> done = Sinks.empty();
+    AtomicBoolean refusedAtOnce = new AtomicBoolean();
+    fit.get()
+        .add(batch)
+        .doOnTerminate(() -> hold(-bytes))
+        .subscribe(
+            null,
+            error -> {
+              if (error instanceof Store.Failure) counts.unconfirmed += batch.size();
+              else refusedAtOnce.set(true);
+              HttpError refusal = HttpError.of(error);
+              counts.refusal = refusal;
+              done.tryEmitError(refusal);
+            },
+            () -> {
+              receipt.addTo(counts);
+              done.tryEmitEmpty();
+            });
+    // A batch that is refused at once must not hide the earlier ones, which are still to be
+    // counted.
+    if (refusedAtOnce.get()) checkRefusal(counts);
+    return done.asMono();
+  }
+
+  /** After a gap, the counts would no longer tell a sender where to go on. */
+  private static void checkRefusal(RowCounts counts) {
+    HttpError refusal = counts.refusal;
+    if (refusal != null) throw refusal;
   }
 
   private void checkTrouble() {
@@ -159,35 +158,8 @@ final class UploadQueue {
     return ended.asMono();
   }
 
-  /** Saving has failed: withdraws what waits, and gives up on what the fit has taken. */
-  void suspend(String reason) {
-    refuseAll(new HttpError(503, reason), true);
-  }
-
-  /** The fit has ended. What it has not acknowledged is not kept. */
+  /** The fit has ended, and so do the uploads that are open. */
   void end() {
-    synchronized (this) {
-      queue.tryEmitComplete();
-    }
-    refuseAll(stopped(), false);
-    ended.tryEmitError(stopped());
-  }
-
-  private static HttpError stopped() {
-    return new HttpError(503, "the fit has stopped");
-  }
-
-  private void refuseAll(HttpError refusal, boolean mayYetBeSaved) {
-    List<PendingBatch> refused;
-    synchronized (this) {
-      refused = List.copyOf(open);
-      open.clear();
-      for (PendingBatch pending : refused) {
-        hold(-pending.bytes);
-        pending.counts.refusal = refusal;
-        if (pending.taken && mayYetBeSaved) pending.counts.unconfirmed += pending.batch.size();
-      }
-    }
-    for (PendingBatch pending : refused) pending.done.tryEmitError(refusal);
+    ended.tryEmitError(new HttpError(503, "the fit has stopped"));
   }
 }

@@ -37,7 +37,8 @@ final class Served implements AutoCloseable {
     Fitter fitter = builder.observedBy(fit.observer()).build();
     session = fitter.session(Set.of(Event.Type.RESULT), store, Map.of());
     fit.attach(session);
-    running = session.events(fit.takePosts(options)).subscribe();
+    fit.takePosts(options);
+    running = fit.fitPosts().subscribe();
     server =
         new Server(
             new Access("127.0.0.1", 0, token, false), fits, () -> "up 1\n", message -> message);

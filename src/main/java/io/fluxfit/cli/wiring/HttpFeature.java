@@ -2,9 +2,9 @@ package io.fluxfit.cli.wiring;
 
 import io.fluxfit.FitterBuilder;
 import io.fluxfit.Session;
-import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.formula.Model;
+import io.fluxfit.http.ServedFit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import reactor.core.publisher.Flux;
@@ -52,10 +52,11 @@ public final class HttpFeature implements Feature {
     @Override
     public Flux<Event> events(FitJob job) {
       SharedServer serving = SharedServer.of(job.process());
-      Flux<Batch> batches = serving.fit(job).takePosts(job.readOptions());
-      Session session = job.session();
+      ServedFit fit = serving.fit(job);
+      fit.takePosts(job.readOptions());
+      job.session();
       serving.server();
-      return session.events(batches);
+      return fit.fitPosts();
     }
   }
 }

@@ -1,14 +1,12 @@
-package io.fluxfit.http;
+package io.fluxfit.engine;
 
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Step;
-import io.fluxfit.write.EventJson;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -17,23 +15,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
-import reactor.core.scheduler.Schedulers;
 
 /**
- * One client's stream of server-sent events. The fit's thread only queues them.
+ * The events that wait for one subscriber of an {@link EventHub}. The fit's thread only queues
+ * them.
  *
- * <p>A client whose queue fills is lagging: until it has caught up, its steps and predictions are
- * dropped and counted, and it no longer makes the fit go row by row. The rarer events may fill the
- * queue to twice its capacity.
+ * <p>A subscriber whose queue fills is lagging: until it has caught up, its steps and predictions
+ * are dropped and counted, and it no longer makes the fit go row by row. The rarer events may fill
+ * the queue to twice its capacity.
  */
-final class Subscriber {
+final class Follower {
   private static final int MOST_EVENTS = 16_384;
-  private static final int CHUNK_BYTES = 8_192;
+  private static final int RUNS_OF_A_FULL_QUEUE = 256;
   private static final long SHORTEST_LAG_NANOS = 1_000_000_000;
-  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
-  private static final byte[] DATA = "data: ".getBytes(StandardCharsets.UTF_8);
-  private static final byte[] END = "\n\n".getBytes(StandardCharsets.UTF_8);
-  private static final byte[] COMMENT = ":\n\n".getBytes(StandardCharsets.UTF_8);
 
   final @Nullable String key;
   private final Set<Event.Type> types;
@@ -62,7 +56,7 @@ final class Subscriber {
   private long predictionsDropped;
   private @Nullable Step latest;
 
-  Subscriber(Settings settings, @Nullable String key, Set<Event.Type> types) {
+  Follower(Settings settings, @Nullable String key, Set<Event.Type> types) {
     this.settings = settings;
     this.key = key;
     this.types = types;
@@ -148,21 +142,12 @@ final class Subscriber {
     wakes.tryEmitComplete();
   }
 
-  /** The body of the response. Its first comment tells the client that it is subscribed. */
-  Flux<byte[]> body() {
-    return wakes
-        .asFlux()
-        .publishOn(Schedulers.parallel(), 1)
-        .concatMap(wake -> drain().subscribeOn(Schedulers.parallel()))
-        .mergeWith(
-            Flux.interval(HEARTBEAT)
-                .onBackpressureDrop()
-                .map(beat -> COMMENT)
-                .takeUntilOther(wakes.asFlux().ignoreElements()))
-        .startWith(COMMENT);
+  /** What is queued, in runs, until it has ended. */
+  Flux<List<Object>> runs() {
+    return wakes.asFlux().concatMap(wake -> drain());
   }
 
-  private Flux<byte[]> drain() {
+  private Flux<List<Object>> drain() {
     return Flux.generate(
         sink -> {
           if (queue.isEmpty()) {
@@ -173,21 +158,15 @@ final class Subscriber {
               return;
             }
           }
-          sink.next(nextChunk());
+          sink.next(nextRun());
         });
   }
 
-  private byte[] nextChunk() {
-    ByteArrayOutputStream chunk = new ByteArrayOutputStream(256);
-    for (Object item; chunk.size() < CHUNK_BYTES && (item = queue.poll()) != null; ) {
-      queued.decrementAndGet();
-      chunk.writeBytes(DATA);
-      chunk.writeBytes(
-          item instanceof Event event
-              ? EventJson.bytes(event)
-              : ("{\"type\":\"missed\",\"count\":" + item + "}").getBytes(StandardCharsets.UTF_8));
-      chunk.writeBytes(END);
-    }
-    return chunk.toByteArray();
+  private List<Object> nextRun() {
+    List<Object> run = new ArrayList<>();
+    int longest = Math.max(1, capacity / RUNS_OF_A_FULL_QUEUE);
+    for (Object item; run.size() < longest && (item = queue.poll()) != null; ) run.add(item);
+    queued.addAndGet(-run.size());
+    return run;
   }
 }
