@@ -22,6 +22,7 @@ public record Workload(boolean ticking, boolean stamped, boolean longRows, boole
   public static Workload of(Settings settings, boolean observed) {
     boolean ticking =
         observed
+            || settings.reportsOnTheWay()
             || settings.find(Setting.STALE_AFTER) != null
             || settings.find(Setting.EXPIRE_AFTER) != null;
     double descent =
