@@ -19,6 +19,8 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code mvn package} gives works outside the checkout, in a path with spaces. */
 class InstallIT {
@@ -87,14 +89,17 @@ class InstallIT {
         .isEmpty();
   }
 
-  @Test
-  void theFleetWalkRunsAsWritten() throws Exception {
-    List<String> commands = Manual.blocks("docs/fleet.md", "sh");
-    List<String> outputs = Manual.blocks("docs/fleet.md", "text");
-    assertThat(commands).isNotEmpty().hasSameSizeAs(outputs);
-    for (int i = 0; i < commands.size(); i++) {
-      List<String> shown = List.of(outputs.get(i).split("\\.\\.\\.\\n?", -1));
-      assertThat(succeed(commands.get(i)).out()).containsSubsequence(shown);
+  /** A block of text that follows a block of commands shows their output, or parts of it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"fleet", "time", "answers"})
+  void aPageOfTheManualRunsAsWritten(String page) throws Exception {
+    Files.createDirectories(folder.resolve(page));
+    List<Manual.Example> examples = Manual.examples("docs/" + page + ".md");
+    assertThat(examples).isNotEmpty();
+    for (Manual.Example example : examples) {
+      String printed = succeed("cd " + page + "\n" + example.commands()).out();
+      if (example.output() != null)
+        assertThat(printed).containsSubsequence(example.output().split("\\.\\.\\.\\n?", -1));
     }
   }
 
