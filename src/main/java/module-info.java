@@ -25,6 +25,9 @@ module io.fluxfit {
   requires com.google.protobuf;
   requires hipparchus.core;
 
+  // Marks by which the application's own Jackson writes events.
+  requires static com.fasterxml.jackson.annotation;
+
   // The readers and writers.
   requires static ch.randelshofer.fastdoubleparser;
   requires static com.fasterxml.jackson.core;
@@ -36,9 +39,6 @@ module io.fluxfit {
   // The disk store.
   requires static java.sql;
   requires static org.xerial.sqlitejdbc;
-
-  // Prometheus as a source.
-  requires static java.net.http;
 
   // MQTT.
   requires static com.hivemq.client.mqtt;

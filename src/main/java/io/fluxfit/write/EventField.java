@@ -38,8 +38,14 @@ record EventField<E extends Event>(
     PER_PARAMETER,
     /** A count for each name; in CSV, their sum. */
     COUNTS,
-    /** A range for each variable's name. Not for CSV. */
+    /** A range for each name. In CSV the names are the parameters, with a column for each end. */
     RANGES,
+    /** For each name, a map of value, stderr, low and high; in CSV, a column for each. */
+    DERIVED,
+    /** Null, or a map of places and times; in CSV, a column for each. */
+    REACH,
+    /** Null, or a map of value, low and high; in CSV, a column for each. */
+    TARGET,
     /** Rows of doubles, or none where unknown. Not for CSV. */
     MATRIX
   }

@@ -66,8 +66,7 @@ class EventsTest {
   void aSubscriberThatLeavesFreesItsPlace() throws Exception {
     try (Served served = new Served(new Limits(9, 1, PATIENCE, 999, 999, 999))) {
       served.wire().subscribe("").close();
-      Programs.await(
-          "its end", PATIENCE, () -> !served.fit.subscribers.needsEvery(Event.Type.STEP));
+      Programs.await("its end", PATIENCE, () -> !served.fit.observer().needsEvery(Event.Type.STEP));
       try (Wire wire = served.wire().subscribe("")) {
         assertThat(served.client.get("/api/fits/fit/events").status()).isEqualTo(429);
         served.client.post(Line.csv(0, 1));

@@ -44,8 +44,7 @@ class EventSchemasTest {
           .doesNotHaveDuplicates();
       fields.removeIf(field -> field.column() == 0);
       assertThat(fields.stream().map(EventField::column)).doesNotHaveDuplicates();
-      assertThat(fields.stream().map(EventField::type))
-          .doesNotContain(FieldType.RANGES, FieldType.MATRIX);
+      assertThat(fields.stream().map(EventField::type)).doesNotContain(FieldType.MATRIX);
     }
   }
 
@@ -96,6 +95,9 @@ class EventSchemasTest {
       case PER_PARAMETER -> ref("Numbers");
       case COUNTS -> "type: object, additionalProperties: { type: integer }";
       case RANGES -> "type: object, additionalProperties: " + numbers;
+      case DERIVED -> "type: object, additionalProperties: { " + ref("Derived") + " }";
+      case REACH -> ref("Reach");
+      case TARGET -> ref("Target");
       case MATRIX -> "type: [array, \"null\"], items: " + numbers;
     };
   }
