@@ -8,10 +8,8 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.fluxfit.fit.Event;
-import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
-import io.fluxfit.fit.Uncertainty;
 import io.fluxfit.format.ReadOptions;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Events as JSON objects. Numbers keep every digit, and what is unknown is null. */
 public final class EventJson {
-  /** The version of a saved result, which later releases go on reading. */
-  static final int RESULT_VERSION = 1;
-
   private static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
@@ -137,22 +132,17 @@ public final class EventJson {
   /** What {@link SavedResults} needs for a prediction besides the parameters. */
   private static void calibration(JsonGenerator json, Result result, @Nullable ReadOptions reading)
       throws IOException {
-    Uncertainty uncertainty = result.uncertainty();
     json.writeObjectFieldStart("calibration");
-    field(json, "version", RESULT_VERSION);
-    field(json, "columns", result.model().columns());
-    field(json, "factor", uncertainty.factor());
-    field(json, "variance", uncertainty.variance());
-    field(json, "degrees_of_freedom", uncertainty.degreesOfFreedom());
-    field(json, "variance_degrees_of_freedom", uncertainty.varianceDegreesOfFreedom());
-    field(json, "first_time", result.history().firstTime());
-    field(json, "next_row", result.history().nextRow());
+    for (Map.Entry<String, @Nullable Object> saved : SavedCalibration.fields(result).entrySet())
+      field(json, saved.getKey(), saved.getValue());
     if (reading != null) {
       json.writeObjectFieldStart("reading");
       field(json, "key", reading.key());
       field(json, "time", reading.time());
       field(json, "zone", reading.zone().getId());
       field(json, "missing", reading.missing());
+      field(json, "weight", reading.weight());
+      field(json, "sigma", reading.sigma());
       json.writeEndObject();
     }
     json.writeEndObject();
@@ -185,15 +175,16 @@ public final class EventJson {
         else value(json, item);
       }
       json.writeEndObject();
-    } else if (value instanceof double[][] rows) {
-      value(json, rows.length == 0 ? null : Arrays.asList(rows));
-    } else if (value instanceof Range range) {
-      value(json, new double[] {range.low(), range.high()});
-    } else {
+    } else if (value instanceof double[] numbers) {
       json.writeStartArray();
-      if (value instanceof double[] numbers) for (double number : numbers) number(json, number);
-      else for (Object item : (List<?>) value) value(json, item);
+      for (double number : numbers) number(json, number);
       json.writeEndArray();
+    } else if (EventMaps.asList(value) instanceof List<?> items) {
+      json.writeStartArray();
+      for (Object item : items) value(json, item);
+      json.writeEndArray();
+    } else {
+      json.writeNull();
     }
   }
 

@@ -1,31 +1,24 @@
 package io.fluxfit.write;
 
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Status;
-import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
-import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
-import io.fluxfit.inference.Covariance;
-import io.fluxfit.inference.FittedCurve;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +35,7 @@ public final class SavedResults {
    */
   public record SavedFit(
       Calibration calibration,
+      Map<String, Double> parameters,
       String optimizer,
       String status,
       boolean usable,
@@ -58,21 +52,15 @@ public final class SavedResults {
   private static final Range EVERYWHERE =
       new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
-  private final Map<@Nullable String, SavedFit> fits = new HashMap<>();
-  private final JsonNode first;
+  private final Map<@Nullable String, SavedFit> fits = new LinkedHashMap<>();
+  private final JsonTree first;
+  private final SavedCalibration reader;
   private final Model model;
-  private final FittedCurve shared;
 
-  private SavedResults(JsonNode first) {
+  private SavedResults(JsonTree first) {
     this.first = first;
-    Formula formula = Formula.parse(required(first, "formula").asText());
-    List<String> parameters = new ArrayList<>();
-    required(first, "params").fieldNames().forEachRemaining(parameters::add);
-    List<String> columns = list(required(first.path("calibration"), "columns"), JsonNode::asText);
-    model = formula.bind(columns, parameters, List.of()).withColumns(columns);
-    shared =
-        new FittedCurve(
-            model, Map.of(), Covariance.of(model, Basis.CLASSICAL, new double[0][], 0, 0, 0));
+    reader = new SavedCalibration(first);
+    model = reader.model;
   }
 
   /**
@@ -83,20 +71,18 @@ public final class SavedResults {
    */
   public static SavedResults read(Path file, @Nullable String name) {
     SavedResults saved = null;
-    Map<@Nullable String, Map<String, SavedFit>> latest = new HashMap<>();
+    Map<@Nullable String, Map<String, SavedFit>> latest = new LinkedHashMap<>();
     try (InputStream in = Files.newInputStream(file);
-        MappingIterator<JsonNode> events =
-            new ObjectMapper().readerFor(JsonNode.class).readValues(in)) {
+        MappingIterator<Object> events =
+            new ObjectMapper().readerFor(Object.class).readValues(in)) {
       while (events.hasNextValue()) {
-        JsonNode event = events.nextValue();
-        if (!event.path("type").asText().equals("result")) continue;
-        if (name != null && !event.path("fit").asText().equals(name)) continue;
-        if (event.path("calibration").path("version").asInt() > EventJson.RESULT_VERSION)
-          throw new InputException("it was saved by a later release of fluxfit");
+        JsonTree event = new JsonTree(events.nextValue());
+        if (!event.path("type").text().equals("result")) continue;
+        if (name != null && !event.path("fit").text().equals(name)) continue;
         if (saved == null) saved = new SavedResults(event);
         SavedFit fit = saved.parse(event);
         latest
-            .computeIfAbsent(event.path("key").textValue(), key -> new LinkedHashMap<>(2))
+            .computeIfAbsent(event.path("key").textOrNull(), key -> new LinkedHashMap<>(2))
             .put(fit.optimizer, fit);
       }
     } catch (JacksonException notJson) {
@@ -118,66 +104,38 @@ public final class SavedResults {
     return saved;
   }
 
-  private SavedFit parse(JsonNode result) {
+  private SavedFit parse(JsonTree result) {
     if (!result.path("fit").equals(first.path("fit")))
       throw new InputException("it holds several fits; choose one with `name`");
     if (!result.path("formula").equals(first.path("formula")))
       throw new InputException("it holds results of several formulas");
-    JsonNode saved = required(result, "calibration");
-    Map<String, Double> parameters = new HashMap<>();
-    for (String name : model.parameters())
-      parameters.put(name, number(required(result.path("params"), name)));
-    double[][] factor = list(saved.path("factor"), SavedResults::numbers).toArray(new double[0][]);
-    Basis basis = Basis.CLASSICAL;
-    for (Basis other : Basis.values())
-      if (other.label().equals(result.path("errors").asText())) basis = other;
-    // JSON has no infinity.
-    double freedom =
-        basis == Basis.KNOWN ? Double.POSITIVE_INFINITY : number(saved.path("degrees_of_freedom"));
-    Covariance uncertainty =
-        Covariance.of(
-            model,
-            basis,
-            factor,
-            number(saved.path("variance")),
-            freedom,
-            saved.path("variance_degrees_of_freedom").asDouble(freedom));
-    List<Range> ranges = new ArrayList<>();
-    for (String variable : model.variables()) {
-      JsonNode range = result.path("ranges").path(variable);
-      ranges.add(
-          range.isArray() ? new Range(number(range.path(0)), number(range.path(1))) : EVERYWHERE);
-    }
+    Map<String, Range> ranges = reader.ranges(result);
+    JsonTree saved = result.path("calibration");
     return new SavedFit(
-        shared.sibling(parameters, uncertainty),
-        result.path("optimizer").asText().intern(),
-        result.path("status").asText().intern(),
-        result.path("usable").asBoolean(),
-        number(result.path("loss")),
-        List.copyOf(ranges),
-        number(saved.path("first_time")),
-        saved.path("next_row").asLong());
+        reader.curve(result),
+        reader.parameters(result),
+        result.path("optimizer").text().intern(),
+        result.path("status").text().intern(),
+        Boolean.TRUE.equals(result.path("usable").value()),
+        result.path("loss").number(),
+        model.variables().stream().map(name -> ranges.getOrDefault(name, EVERYWHERE)).toList(),
+        saved.path("first_time").number(),
+        (long) saved.path("next_row").number());
   }
 
-  private static JsonNode required(JsonNode object, String field) {
-    if (object.has(field)) return object.path(field);
-    throw new InputException("a result in it has no '" + field + "'");
+  /** Each key's fit in the file's order; under null, the one fit of data without keys. */
+  public Map<@Nullable String, SavedFit> fits() {
+    return Collections.unmodifiableMap(fits);
   }
 
-  private static double number(JsonNode node) {
-    return node.isNumber() ? node.doubleValue() : Double.NaN;
+  /** The expression that gave the fitted rows their weight, or null. */
+  public @Nullable String weight() {
+    return first.path("calibration").path("reading").path("weight").textOrNull();
   }
 
-  private static double[] numbers(JsonNode array) {
-    double[] values = new double[array.size()];
-    for (int i = 0; i < values.length; i++) values[i] = number(array.path(i));
-    return values;
-  }
-
-  private static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
-    List<T> values = new ArrayList<>();
-    for (JsonNode item : array) values.add(reader.apply(item));
-    return values;
+  /** The expression that gave the fitted rows their standard deviation, or null. */
+  public @Nullable String sigma() {
+    return first.path("calibration").path("reading").path("sigma").textOrNull();
   }
 
   /** The formula, bound as it was for the fit. */
@@ -203,13 +161,13 @@ public final class SavedResults {
    */
   public ReadOptions.Builder readOptions(ReadOptions.Builder given, boolean zoneGiven) {
     ReadOptions own = given.build();
-    JsonNode then = first.path("calibration").path("reading");
-    if (own.key() == null) given.key(then.path("key").textValue());
+    JsonTree then = first.path("calibration").path("reading");
+    if (own.key() == null) given.key(then.path("key").textOrNull());
     if (own.time() == null && model.builtIn(Model.ELAPSED) >= 0)
-      given.time(then.path("time").textValue());
+      given.time(then.path("time").textOrNull());
     if (!zoneGiven)
-      given.zone(ZoneId.of(Objects.requireNonNullElse(then.path("zone").textValue(), "Z")));
-    if (own.missing().isEmpty()) given.missing(list(then.path("missing"), JsonNode::asText));
+      given.zone(ZoneId.of(Objects.requireNonNullElse(then.path("zone").textOrNull(), "Z")));
+    if (own.missing().isEmpty()) given.missing(then.path("missing").texts());
     return given;
   }
 }

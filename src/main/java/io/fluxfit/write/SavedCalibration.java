@@ -1,0 +1,101 @@
+package io.fluxfit.write;
+
+import io.fluxfit.fit.Range;
+import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Uncertainty;
+import io.fluxfit.fit.Uncertainty.Basis;
+import io.fluxfit.format.InputException;
+import io.fluxfit.formula.Formula;
+import io.fluxfit.formula.Model;
+import io.fluxfit.inference.Covariance;
+import io.fluxfit.inference.FittedCurve;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a result's JSON holds for predictions, and the way from there back to a curve. */
+public final class SavedCalibration {
+  /** The version of a saved result, which later releases go on reading. */
+  private static final int VERSION = 1;
+
+  final Model model;
+  private final FittedCurve shared;
+
+  /** A reader for results of the same formula as this one. */
+  SavedCalibration(JsonTree result) {
+    checkVersion(result);
+    Formula formula = Formula.parse(result.required("formula").text());
+    List<String> parameters = result.required("params").names();
+    List<String> columns = result.path("calibration").required("columns").texts();
+    model = formula.bind(columns, parameters, List.of()).withColumns(columns);
+    shared = new FittedCurve(model);
+  }
+
+  /** The value of a result's {@code calibration}. */
+  static Map<String, @Nullable Object> fields(Result result) {
+    Map<String, @Nullable Object> fields = fields(result.model(), result.uncertainty());
+    fields.put("first_time", result.history().firstTime());
+    fields.put("next_row", result.history().nextRow());
+    return fields;
+  }
+
+  private static Map<String, @Nullable Object> fields(Model model, Uncertainty uncertainty) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("version", VERSION);
+    fields.put("columns", model.columns());
+    fields.put("factor", uncertainty.factor());
+    fields.put("variance", uncertainty.variance());
+    fields.put("mean_weight", uncertainty.meanWeight());
+    fields.put("degrees_of_freedom", uncertainty.degreesOfFreedom());
+    fields.put("variance_degrees_of_freedom", uncertainty.varianceDegreesOfFreedom());
+    return fields;
+  }
+
+  private static void checkVersion(JsonTree result) {
+    if (result.path("calibration").path("version").number() > VERSION)
+      throw new InputException("it was saved by a later release of fluxfit");
+  }
+
+  Map<String, Double> parameters(JsonTree result) {
+    Map<String, Double> parameters = new LinkedHashMap<>();
+    for (String name : model.parameters())
+      parameters.put(name, result.path("params").required(name).number());
+    return parameters;
+  }
+
+  /** The span that was fitted, for each variable that has one. */
+  Map<String, Range> ranges(JsonTree result) {
+    Map<String, Range> ranges = new HashMap<>();
+    for (String variable : model.variables()) {
+      double[] ends = result.path("ranges").path(variable).numbers();
+      if (ends.length == 2) ranges.put(variable, new Range(ends[0], ends[1]));
+    }
+    return ranges;
+  }
+
+  FittedCurve curve(JsonTree result) {
+    checkVersion(result);
+    JsonTree saved = result.required("calibration");
+    Basis basis = Basis.CLASSICAL;
+    for (Basis other : Basis.values())
+      if (other.label().equals(result.path("errors").text())) basis = other;
+    // JSON has no infinity.
+    double freedom =
+        basis == Basis.KNOWN ? Double.POSITIVE_INFINITY : saved.path("degrees_of_freedom").number();
+    double varianceFreedom = saved.path("variance_degrees_of_freedom").number();
+    Covariance covariance =
+        Covariance.of(
+                model,
+                basis,
+                saved.path("factor").items().stream()
+                    .map(JsonTree::numbers)
+                    .toArray(double[][]::new),
+                saved.path("variance").number(),
+                freedom,
+                Double.isNaN(varianceFreedom) ? freedom : varianceFreedom)
+            .withMeanWeight(saved.path("mean_weight").number());
+    return shared.sibling(parameters(result), covariance, ranges(result));
+  }
+}
