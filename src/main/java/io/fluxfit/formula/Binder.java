@@ -3,6 +3,8 @@ package io.fluxfit.formula;
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.FormulaException;
 import io.fluxfit.formula.syntax.Header;
+import io.fluxfit.formula.syntax.Op;
+import io.fluxfit.formula.syntax.TermList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,13 +20,17 @@ final class Binder {
   private static final int SHORTEST_CASELESS_NAME = 3;
   private static final int SHORTEST_SUSPECT_NAME = 6;
 
-  /** Starts the name of a {@code ~} coefficient, which is otherwise that of its column. */
-  private static final String COEFFICIENT = "`";
-
   private final Formula formula;
   private final Header header;
+
+  /** The names that are parameters whatever the header has. */
   private final Set<String> declared;
+
+  /** Whether they are all the parameters. */
+  private final boolean allDeclared;
+
   private final Collection<String> reserved;
+  private final boolean eIsConstant;
   private final Map<String, String> columnOf = new LinkedHashMap<>();
 
   Binder(
@@ -32,14 +38,31 @@ final class Binder {
     this.formula = formula;
     this.header = new Header(columns);
     this.declared = new LinkedHashSet<>(declared);
+    this.declared.addAll(formula.fixed.keySet());
     this.reserved = reserved;
+    allDeclared = !declared.isEmpty();
+    eIsConstant =
+        formula.onlyRaisesE
+            && (formula.right == null
+                ? header.findIgnoringCase(Formula.E).isEmpty()
+                : !header.has(Formula.E) && !this.declared.contains(Formula.E));
   }
 
-  Model bind() {
-    for (String name : formula.left.names()) columnOf.put(name, header.require(name));
-    Model model = formula.right == null ? bindTerms() : bindEquation(formula.right);
+  /**
+   * Binds the formula.
+   *
+   * @param checked whether to refuse parameters that no data can tell
+   */
+  Model bind(boolean checked) {
     Set<String> targets = new HashSet<>();
-    for (String name : formula.left.names()) targets.add(header.require(name));
+    for (String name : withConstants(formula.left).names()) {
+      columnOf.put(name, header.require(name));
+      targets.add(header.require(name));
+    }
+    Model model =
+        formula.right == null
+            ? bindTerms(targets)
+            : bindEquation(withConstants(formula.right), checked);
     if (targets.size() == 1 && model.inputs().containsAll(targets)) {
       throw new FormulaException(
           "the target "
@@ -49,48 +72,74 @@ final class Binder {
     return model;
   }
 
-  private Model bindTerms() {
-    for (String name : formula.rightNames()) {
-      if (!isBuiltIn(name)) columnOf.put(name, header.require(name));
+  private Expr withConstants(Expr expression) {
+    if (!eIsConstant) return expression;
+    return expression.rewrite(
+        node -> node.op == Op.NAME && node.name.equals(Formula.E) ? Expr.number(Math.E) : node);
+  }
+
+  private Model bindTerms(Set<String> targets) {
+    Map<String, Expr> terms = new LinkedHashMap<>();
+    for (TermList.Term term : formula.terms.list()) {
+      Expr expression = withConstants(term.expression());
+      terms.put(term.label(), expression);
+      for (String name : expression.names())
+        if (!isBuiltIn(name)) columnOf.put(name, header.require(name));
     }
-    Map<String, Expr> terms = new LinkedHashMap<>(formula.terms);
-    if (formula.everyColumn) {
-      Set<String> taken = new HashSet<>();
-      for (String name : formula.left.names()) taken.add(header.require(name));
-      for (Expr term : terms.values()) taken.add(columnOf.getOrDefault(term.name, ""));
-      for (String name : reserved) header.findIgnoringCase(name).ifPresent(taken::add);
-      for (String column : header.names()) {
-        if (taken.contains(column)) continue;
-        columnOf.put(column, header.require(column));
-        terms.put(column, Expr.name(column));
-      }
-    }
+    if (formula.terms.everyColumn()) addOtherColumns(terms, targets);
     if (terms.isEmpty()) throw new FormulaException("'~ .' finds no other column; " + header);
     if (terms.containsKey(Model.INTERCEPT)) {
       throw new FormulaException("a column named intercept needs the y = a*x + b form");
     }
+    if (formula.terms.intercept()) terms.put(Model.INTERCEPT, Expr.ONE);
     Map<String, String> parameters = new LinkedHashMap<>();
     List<Expr> products = new ArrayList<>();
     terms.forEach(
         (label, term) -> {
-          parameters.put(COEFFICIENT + label, label);
-          products.add(Expr.name(COEFFICIENT + label).times(term));
+          parameters.put(Model.MADE_UP + label, label);
+          products.add(Expr.name(Model.MADE_UP + label).times(term));
         });
-    parameters.put(COEFFICIENT + Model.INTERCEPT, Model.INTERCEPT);
-    products.add(Expr.name(COEFFICIENT + Model.INTERCEPT));
+    for (String name : formula.fixed.keySet()) {
+      if (!terms.containsKey(name)) {
+        throw new FormulaException(
+            "'%s' is not a parameter of %s, which has %s"
+                .formatted(name, formula, String.join(", ", terms.keySet())));
+      }
+    }
     return model(Expr.sum(products), parameters);
   }
 
-  private Model bindEquation(Expr right) {
+  private void addOtherColumns(Map<String, Expr> terms, Set<String> targets) {
+    Set<String> taken = new HashSet<>(targets);
+    for (Expr term : terms.values())
+      if (term.op == Op.NAME) taken.add(columnOf.getOrDefault(term.name, ""));
+    for (String name : reserved) header.findIgnoringCase(name).ifPresent(taken::add);
+    for (String name : formula.terms.leftOut()) {
+      // A saved fit declares its parameters, and lists only the columns that it reads.
+      if (!allDeclared || header.findIgnoringCase(name).isPresent())
+        taken.add(header.require(name));
+    }
+    for (String column : header.names()) {
+      if (taken.contains(column)) continue;
+      columnOf.put(column, header.require(column));
+      terms.put(column, Expr.name(column));
+    }
+  }
+
+  private Model bindEquation(Expr right, boolean checked) {
     Set<String> names = right.names();
     for (String name : declared) {
       if (!names.contains(name) || columnOf.containsKey(name)) {
         throw new FormulaException("'" + name + "' is not a parameter of " + formula);
       }
     }
+    right.visit(
+        node -> {
+          if (node.op.looksBack()) bindArgument(node);
+        });
     for (String name : names) {
       if (declared.contains(name) || isBuiltIn(name)) continue;
-      if (!declared.isEmpty() || header.has(name)) columnOf.put(name, header.require(name));
+      if (allDeclared || header.has(name)) columnOf.put(name, header.require(name));
     }
     bindIgnoringCase(names, SHORTEST_CASELESS_NAME);
     if (!readsData(names) || (Collections.disjoint(names, columnOf.keySet()) && isTangled(right)))
@@ -104,8 +153,10 @@ final class Binder {
       throw new FormulaException(
           "every name is a column, so there is nothing to fit; name the parameters with `params`");
     }
-    if (declared.isEmpty()) refuseNearMisses(parameters.keySet());
+    if (!allDeclared) refuseNearMisses(parameters.keySet());
     Model model = model(right, parameters);
+    if (!checked) return model;
+    Jumps.refuseThoseThatMove(model);
     List<String> tangled = Identifiability.tangled(model);
     if (!tangled.isEmpty()) {
       throw new FormulaException(
@@ -115,6 +166,16 @@ final class Binder {
               + hint(tangled));
     }
     return model;
+  }
+
+  /** Earlier rows are read once, as they come, so all that a lag reads must be data. */
+  private void bindArgument(Expr lookback) {
+    for (String name : lookback.names()) {
+      if (declared.contains(name))
+        throw new FormulaException(
+            lookback.name + " can read only columns, and " + name + " is a parameter");
+      if (!isBuiltIn(name)) columnOf.put(name, header.require(name));
+    }
   }
 
   private Map<String, String> unbound(Set<String> names) {
@@ -143,7 +204,7 @@ final class Binder {
 
   private boolean isBuiltIn(String name) {
     return (name.equals(Model.ROW) || name.equals(Model.ELAPSED))
-        && !declared.contains(name)
+        && (formula.right == null || !declared.contains(name))
         && header.findIgnoringCase(name).isEmpty();
   }
 
@@ -155,7 +216,7 @@ final class Binder {
   private void refuseNearMisses(Set<String> parameters) {
     List<String> unused = unusedColumns();
     for (String name : parameters) {
-      if (name.length() < SHORTEST_SUSPECT_NAME) continue;
+      if (name.length() < SHORTEST_SUSPECT_NAME || declared.contains(name)) continue;
       for (String column : unused) {
         if (Header.edits(name, column) > 2) continue;
         throw new FormulaException(
@@ -176,11 +237,19 @@ final class Binder {
   }
 
   private Model model(Expr right, Map<String, String> parameters) {
+    if (!formula.fixed.isEmpty() && formula.fixed.keySet().containsAll(parameters.values()))
+      throw new FormulaException("`fix` holds every parameter, so there is nothing to fit");
     List<String> likely =
-        formula.right == null || !declared.isEmpty()
+        formula.right == null || allDeclared
             ? List.of()
             : List.copyOf(formula.likelyParameters(right));
     boolean captures = !Collections.disjoint(likely, columnOf.keySet());
-    return new Model(formula, right, columnOf, parameters, captures ? likely : List.of());
+    return new Model(
+        formula,
+        withConstants(formula.left),
+        right,
+        columnOf,
+        parameters,
+        captures ? likely : List.of());
   }
 }

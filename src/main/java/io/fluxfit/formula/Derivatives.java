@@ -25,21 +25,40 @@ final class Derivatives {
     for (int i = 0; i < node.operands.size(); i++) {
       Map<String, Expr> inner = of(node.operands.get(i));
       if (inner.isEmpty()) continue;
-      Expr outer = byOperand(node, i == 0);
+      if (isStep(node, i)) continue;
+      Expr outer = node.op == Op.WHEN ? Expr.ONE : byOperand(node, i);
       for (Map.Entry<String, Expr> entry : inner.entrySet()) {
-        gradient.merge(entry.getKey(), outer.times(entry.getValue()), Expr::plus);
+        Expr term = chain(outer, entry.getValue());
+        if (node.op == Op.WHEN) term = Expr.of(Op.WHEN, node.first(), term);
+        gradient.merge(entry.getKey(), term, Expr::plus);
       }
     }
     known.put(node, gradient);
     return gradient;
   }
 
-  private static Expr byOperand(Expr node, boolean first) {
+  /** Whether the node is constant in this operand, but for steps. */
+  private static boolean isStep(Expr node, int operand) {
+    return node.op.isComparison() || node.op == Op.SIGN || (node.op == Op.WHEN && operand == 0);
+  }
+
+  /**
+   * The product, which is zero in a branch that is not taken even if the outer factor is not
+   * finite.
+   */
+  private static Expr chain(Expr outer, Expr inner) {
+    return inner.op == Op.WHEN
+        ? Expr.of(Op.WHEN, inner.first(), chain(outer, inner.last()))
+        : outer.times(inner);
+  }
+
+  private static Expr byOperand(Expr node, int operand) {
+    if (node.function != null) return Expr.call(node.function.derivative(operand), node.operands);
+    boolean first = operand == 0;
     Expr a = node.first();
     Expr b = node.last();
     Expr one = Expr.ONE;
     return switch (node.op) {
-      case NUMBER, NAME, BELOW -> Expr.ZERO;
       case ADD -> one;
       case SUBTRACT -> first ? one : one.negated();
       case MULTIPLY -> first ? b : a;
@@ -59,6 +78,14 @@ final class Derivatives {
       case TANH -> one.minus(node.times(node));
       case MIN -> first ? Expr.of(Op.BELOW, a, b) : one.minus(Expr.of(Op.BELOW, a, b));
       case MAX -> first ? one.minus(Expr.of(Op.BELOW, a, b)) : Expr.of(Op.BELOW, a, b);
+      case LOG2 -> Expr.number(1 / Math.log(2)).over(a);
+      case ASIN -> one.over(Expr.of(Op.SQRT, one.minus(a.times(a))));
+      case ACOS -> one.negated().over(Expr.of(Op.SQRT, one.minus(a.times(a))));
+      case ATAN2 -> (first ? b : a.negated()).over(a.times(a).plus(b.times(b)));
+      case SINH -> Expr.of(Op.COSH, a);
+      case COSH -> Expr.of(Op.SINH, a);
+      case ERF -> Expr.number(2 / Math.sqrt(Math.PI)).times(Expr.of(Op.EXP, a.times(a).negated()));
+      default -> throw new IllegalStateException(node.op + " has no derivative");
     };
   }
 }

@@ -2,6 +2,7 @@ package io.fluxfit.formula;
 
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.Op;
+import io.fluxfit.formula.syntax.UserFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,13 +13,31 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates several expressions over columns, one operation at a time, sharing what they have in
  * common. It owns its buffers, so each thread needs its own, except for {@link #evaluateRow}.
  */
 public final class Evaluator {
-  private record Instruction(Op op, int a, int b, int out) {}
+  private record Instruction(Op op, int a, int b, int out, @Nullable Call call) {}
+
+  /** A user's function, and the registers of its arguments. */
+  private record Call(UserFunction function, List<Integer> arguments) {
+    double on(double[] values) {
+      double[] given = new double[arguments.size()];
+      for (int k = 0; k < given.length; k++) given[k] = values[arguments.get(k)];
+      return function.body().applyAsDouble(given);
+    }
+
+    void on(double[][] columns, double[] out, int rows) {
+      double[] given = new double[arguments.size()];
+      for (int i = 0; i < rows; i++) {
+        for (int k = 0; k < given.length; k++) given[k] = columns[arguments.get(k)][i];
+        out[i] = function.body().applyAsDouble(given);
+      }
+    }
+  }
 
   private final int variables;
   private final int parameters;
@@ -79,13 +98,16 @@ public final class Evaluator {
     if (rows == 1) {
       // Setting up a vectorised loop costs more than one row does.
       for (int register : spread) registers[register][0] = scalars[register];
-      for (Instruction step : columnSteps)
-        registers[step.out][0] = step.op.apply(registers[step.a][0], registers[step.b][0]);
+      for (Instruction step : columnSteps) {
+        if (step.call != null) step.call.on(registers, registers[step.out], 1);
+        else registers[step.out][0] = step.op.apply(registers[step.a][0], registers[step.b][0]);
+      }
       return;
     }
     for (int register : spread) Arrays.fill(registers[register], 0, rows, scalars[register]);
     for (Instruction step : columnSteps) {
-      step.op.apply(registers[step.a], registers[step.b], registers[step.out], rows);
+      if (step.call != null) step.call.on(registers, registers[step.out], rows);
+      else step.op.apply(registers[step.a], registers[step.b], registers[step.out], rows);
     }
   }
 
@@ -102,7 +124,10 @@ public final class Evaluator {
   }
 
   private static void apply(Instruction[] steps, double[] values) {
-    for (Instruction step : steps) values[step.out] = step.op.apply(values[step.a], values[step.b]);
+    for (Instruction step : steps) {
+      values[step.out] =
+          step.call != null ? step.call.on(values) : step.op.apply(values[step.a], values[step.b]);
+    }
   }
 
   /** The values of one expression: read-only, and valid until the next {@link #run}. */
@@ -161,19 +186,25 @@ public final class Evaluator {
         return numbers.computeIfAbsent(node.value, value -> allocate(false));
       Integer register = compiled.get(node);
       if (register == null) {
-        int a = register(node.first());
-        int b = register(node.last());
-        register = results.computeIfAbsent(node.op + " " + a + " " + b, key -> emit(node.op, a, b));
+        List<Integer> operands = new ArrayList<>();
+        for (Expr operand : node.operands) operands.add(register(operand));
+        register =
+            results.computeIfAbsent(
+                node.op + " " + node.name + operands, key -> emit(node, operands));
         compiled.put(node, register);
       }
       return register;
     }
 
-    private int emit(Op op, int a, int b) {
-      boolean column = varies.get(a) || varies.get(b);
+    private int emit(Expr node, List<Integer> operands) {
+      boolean column = false;
+      for (int operand : operands) column |= varies.get(operand);
       int out = allocate(column);
-      if (column) columnSteps.add(new Instruction(op, asColumn(a), asColumn(b), out));
-      else scalarSteps.add(new Instruction(op, a, b, out));
+      if (column) for (int operand : operands) asColumn(operand);
+      Call call = node.function == null ? null : new Call(node.function, operands);
+      int last = operands.get(operands.size() - 1);
+      (column ? columnSteps : scalarSteps)
+          .add(new Instruction(node.op, operands.get(0), last, out, call));
       return out;
     }
 

@@ -2,18 +2,19 @@ package io.fluxfit.formula;
 
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.FormulaException;
-import io.fluxfit.formula.syntax.Lexer;
-import io.fluxfit.formula.syntax.Lexer.Kind;
 import io.fluxfit.formula.syntax.Lexer.Token;
 import io.fluxfit.formula.syntax.Op;
 import io.fluxfit.formula.syntax.Parser;
+import io.fluxfit.formula.syntax.TermList;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,28 +22,36 @@ import org.jspecify.annotations.Nullable;
  * into columns and parameters. Every method refuses with a {@link FormulaException}.
  */
 public final class Formula {
+  /** Euler's number, where the formula has it only as the base of a power. */
+  static final String E = "e";
+
   private final String text;
+  private final String leftText;
+  private final Map<String, ToDoubleFunction<double[]>> functions;
   final Expr left;
 
   /** The right side of {@code =}, or null for the {@code ~} form. */
   final @Nullable Expr right;
 
-  /** The terms after {@code ~}, by the name of their coefficient. */
-  final Map<String, Expr> terms = new LinkedHashMap<>();
+  final TermList terms;
+  final Map<String, Double> fixed;
+  final boolean onlyRaisesE;
 
-  /** Whether the terms include the dot. */
-  final boolean everyColumn;
-
-  private Formula(String text) {
+  private Formula(
+      String text, Map<String, ToDoubleFunction<double[]>> functions, Map<String, Double> fixed) {
     this.text = text.strip();
-    Parser parser = new Parser(this.text);
+    this.functions = functions;
+    this.fixed = fixed;
+    Parser parser = parser();
+    Token first = parser.peek();
     left = parser.sum();
+    leftText = parser.since(first);
     if (parser.take("~")) {
       right = null;
-      everyColumn = readTerms(parser);
+      terms = TermList.read(parser);
     } else if (parser.take("=")) {
       right = parser.sum();
-      everyColumn = false;
+      terms = TermList.NONE;
     } else {
       throw parser.error("expected '=' or '~', as in y = a*x + b,");
     }
@@ -50,35 +59,48 @@ public final class Formula {
     if (left.names().isEmpty()) {
       throw FormulaException.at(this.text, 0, "the left side must name the column to explain");
     }
+    onlyRaisesE = parser.isOnlyRaised(E);
   }
 
-  private boolean readTerms(Parser parser) {
-    boolean dot = false;
-    do {
-      if (parser.take(".")) {
-        dot = true;
-        continue;
-      }
-      Token first = parser.peek();
-      Expr term = parser.product();
-      if (term.names().isEmpty()) {
-        throw FormulaException.at(
-            text, first.start(), "a term must read a column (~ always adds the intercept)");
-      }
-      String label =
-          term.op == Op.NAME
-              ? term.name
-              : text.substring(first.start(), parser.peek().start()).replaceAll("[\\s`]", "");
-      if (terms.put(label, term) != null) {
-        throw FormulaException.at(text, first.start(), "this term appears twice");
-      }
-    } while (parser.take("+"));
-    return dot;
+  Parser parser() {
+    return new Parser(text, functions);
   }
 
   /** Parses {@code text}; an error points at its position. */
   public static Formula parse(String text) {
-    return new Formula(text);
+    return parse(text, Map.of());
+  }
+
+  /**
+   * Parses a formula that calls functions of your own, which are differentiated numerically.
+   *
+   * @param functions by name. Each gets the call's arguments in order. It must depend on them
+   *     alone, since several threads call it, and return NaN where it has no value.
+   */
+  public static Formula parse(String text, Map<String, ToDoubleFunction<double[]>> functions) {
+    return new Formula(text, Map.copyOf(functions), Map.of());
+  }
+
+  /** Another text with the same functions and fixed parameters. */
+  Formula withText(String other) {
+    return new Formula(other, functions, fixed);
+  }
+
+  /** The same formula with these parameters held at these values, in place of any held before. */
+  public Formula fixing(Map<String, Double> values) {
+    values.forEach(
+        (name, value) -> {
+          if (!Double.isFinite(value))
+            throw new FormulaException("`fix` needs a finite value for " + name + ", not " + value);
+        });
+    return values.equals(fixed)
+        ? this
+        : new Formula(text, functions, Collections.unmodifiableMap(new TreeMap<>(values)));
+  }
+
+  /** The left side as it was typed. */
+  public String leftText() {
+    return leftText;
   }
 
   /** The formula as it was typed. */
@@ -93,12 +115,14 @@ public final class Formula {
 
   /** The names on the left side, which must be columns. */
   public List<String> targets() {
-    return List.copyOf(left.names());
+    List<String> targets = new ArrayList<>(left.names());
+    if (onlyRaisesE && targets.size() > 1) targets.remove(E);
+    return List.copyOf(targets);
   }
 
   /** Whether it has the term {@code .}, for every other column. */
   public boolean takesEveryColumn() {
-    return everyColumn;
+    return terms.everyColumn();
   }
 
   /** Every name, left side first. */
@@ -111,7 +135,7 @@ public final class Formula {
   Set<String> rightNames() {
     if (right != null) return right.names();
     Set<String> names = new LinkedHashSet<>();
-    for (Expr term : terms.values()) names.addAll(term.names());
+    for (TermList.Term term : terms.list()) names.addAll(term.expression().names());
     return names;
   }
 
@@ -123,7 +147,15 @@ public final class Formula {
    * @param reserved the key, time and weight columns, which {@code ~ .} leaves out
    */
   public Model bind(List<String> columns, List<String> parameters, Collection<String> reserved) {
-    return new Binder(this, columns, parameters, reserved).bind();
+    return new Binder(this, columns, parameters, reserved).bind(true);
+  }
+
+  /**
+   * Binds without asking whether data can tell the parameters, since some may yet be fixed. {@link
+   * Model#fixing} then asks.
+   */
+  public Model bindProvisionally(List<String> columns) {
+    return new Binder(this, columns, List.of(), List.of()).bind(false);
   }
 
   /**
@@ -131,7 +163,7 @@ public final class Formula {
    * Without them only {@code ~} terms can bind, and the refusal suggests some.
    */
   public Model bindWithoutHeader(List<String> parameters) {
-    if (everyColumn) {
+    if (terms.everyColumn()) {
       throw new FormulaException(
           "'~ .' needs a header, and this source has none; list the fields, as in y ~ x1 + x2");
     }
@@ -143,9 +175,46 @@ public final class Formula {
               + "`");
     }
     List<String> fields = new ArrayList<>(names());
-    if (right != null) fields.removeAll(new LinkedHashSet<>(parameters));
+    if (right != null) {
+      fields.removeAll(new LinkedHashSet<>(parameters));
+      fields.removeAll(fixed.keySet());
+    }
+    if (raisesEToAnyOf(fields)) fields.remove(E);
     fields.removeAll(List.of(Model.ROW, Model.ELAPSED));
     return bind(fields, parameters, List.of());
+  }
+
+  /** With no header to say, e is a constant in {@code e^x}, and a field in {@code e^2}. */
+  private boolean raisesEToAnyOf(Collection<String> fields) {
+    return onlyRaisesE
+        && nodes().stream()
+            .anyMatch(
+                node ->
+                    node.op == Op.POWER
+                        && node.first().name.equals(E)
+                        && !Collections.disjoint(node.last().names(), fields));
+  }
+
+  private List<Expr> nodes() {
+    List<Expr> nodes = new ArrayList<>();
+    left.visit(nodes::add);
+    if (right != null) right.visit(nodes::add);
+    for (TermList.Term term : terms.list()) term.expression().visit(nodes::add);
+    return nodes;
+  }
+
+  /** The names in exponents on the right of {@code =}, unless shifted as in {@code time - t0}. */
+  public List<String> unshiftedExponents() {
+    Set<String> names = new LinkedHashSet<>();
+    if (right == null) return List.of();
+    right.visit(
+        node -> {
+          if (node.op != Op.EXP && node.op != Op.POWER) return;
+          List<Op> inside = new ArrayList<>();
+          node.last().visit(part -> inside.add(part.op));
+          if (!inside.contains(Op.SUBTRACT)) names.addAll(node.last().names());
+        });
+    return List.copyOf(names);
   }
 
   /** A guess for the message: in {@code gain*raw}, people write the parameter first. */
@@ -153,69 +222,25 @@ public final class Formula {
     Set<String> names = expression.names();
     names.removeAll(left.names());
     names.removeAll(List.of(Model.ROW, Model.ELAPSED));
+    names.removeAll(fixed.keySet());
+    if (onlyRaisesE) names.remove(E);
     Set<String> likely = new LinkedHashSet<>(names);
     expression.visit(
         node -> {
           if (node.op == Op.MULTIPLY) likely.remove(node.last().name);
+          if (node.op.looksBack()) likely.removeAll(node.names());
           if (node.op == Op.DIVIDE || node.op == Op.POWER) likely.remove(node.first().name);
         });
     likely.removeAll(List.of("x", "t"));
     return likely.isEmpty() ? names : likely;
   }
 
-  /** The text with numbers in place of parameters, given as text by name. */
-  String substitute(Map<String, String> numbers) {
-    List<Token> tokens = Lexer.tokens(text);
-    StringBuilder out = new StringBuilder();
-    if (right == null) {
-      for (Token token : tokens) {
-        if (token.kind() == Kind.SYMBOL && token.text().equals("~")) {
-          out.append(text.substring(0, token.start()).strip()).append(" =");
-        }
-      }
-      String plus = " ";
-      for (Map.Entry<String, String> entry : numbers.entrySet()) {
-        String number = entry.getValue();
-        out.append(
-            plus.length() > 1 && number.startsWith("-")
-                ? " - " + number.substring(1)
-                : plus + number);
-        if (!entry.getKey().equals(Model.INTERCEPT))
-          out.append('*').append(termText(entry.getKey()));
-        plus = " + ";
-      }
-      return out.toString();
-    }
-    int copied = 0;
-    for (int i = 1; i < tokens.size() - 1; i++) {
-      Token token = tokens.get(i);
-      String number = token.isName() ? numbers.get(token.text()) : null;
-      String after = tokens.get(i + 1).text();
-      if (number == null || after.equals("(")) continue;
-      Token before = tokens.get(i - 1);
-      boolean raised = after.equals("^") || after.equals("**");
-      boolean negative = number.startsWith("-");
-      if (negative && !raised && before.text().equals("+")) {
-        out.append(text, copied, before.start()).append('-');
-        out.append(text, before.end(), token.start()).append(number.substring(1));
-      } else {
-        boolean bare = !negative || (!raised && "=(,".contains(before.text()));
-        out.append(text, copied, token.start()).append(bare ? number : "(" + number + ")");
-      }
-      copied = token.end();
-    }
-    return out.append(text, copied, text.length()).toString();
-  }
-
-  private String termText(String label) {
-    Expr term = terms.get(label);
-    boolean column = term == null || term.op == Op.NAME;
-    return column && !label.matches("[\\p{L}_][\\p{L}\\p{N}_.]*") ? "`" + label + "`" : label;
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Formula that && text.equals(that.text);
+    return other instanceof Formula that
+        && text.equals(that.text)
+        && fixed.equals(that.fixed)
+        && functions.equals(that.functions);
   }
 
   @Override

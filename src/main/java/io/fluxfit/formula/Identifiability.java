@@ -83,12 +83,18 @@ final class Identifiability {
       int slot = model.slot(node.name);
       return hash(-1, slot, slot < model.variables().size() ? point : 0);
     }
+    if (node.op == Op.CALL) {
+      long call = node.name.hashCode();
+      for (Expr operand : node.operands) call = hash(call, values.getOrDefault(operand, 0L), 0);
+      return call;
+    }
     long a = values.getOrDefault(node.first(), 0L);
     long b = values.getOrDefault(node.last(), 0L);
     return switch (node.op) {
       case ADD -> (a + b) % PRIME;
       case SUBTRACT -> Math.floorMod(a - b, PRIME);
-      case MULTIPLY -> a * b % PRIME;
+      case NOT -> Math.floorMod(1 - a, PRIME);
+      case MULTIPLY, WHEN -> a * b % PRIME;
       case DIVIDE -> a * power(b, -1) % PRIME;
       case NEGATE -> Math.floorMod(-a, PRIME);
       default -> hash(node.op.name().hashCode(), a, b);

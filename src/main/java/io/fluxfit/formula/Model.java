@@ -2,8 +2,13 @@ package io.fluxfit.formula;
 
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.FormulaException;
+import io.fluxfit.formula.syntax.Lexer;
+import io.fluxfit.formula.syntax.Lookback;
 import io.fluxfit.formula.syntax.Op;
+import io.fluxfit.formula.syntax.Parser;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,8 +34,19 @@ public final class Model {
   /** The constant term of a {@code ~} formula, which penalties leave alone. */
   public static final String INTERCEPT = "intercept";
 
+  /** Starts a name that no formula has: that of a {@code ~} coefficient, a lag or an unwrap. */
+  static final String MADE_UP = "\0";
+
   private final Formula formula;
-  private final Expr right;
+
+  /** The two sides, with numbers for fixed parameters and a variable for each lag and unwrap. */
+  final Expr left;
+
+  final Expr right;
+
+  /** The parameters with the fixed ones, in reading order. */
+  final List<String> allParameters;
+
   private final List<String> inputs;
   private final List<String> columns;
   private final List<String> variables;
@@ -40,60 +56,97 @@ public final class Model {
   private final Map<String, Integer> slots = new HashMap<>();
   private final Map<String, Expr> gradient;
   private final Set<String> linear = new HashSet<>();
+  private final Lookbacks lookbacks;
+  private final List<Lookback> boundLookbacks;
+  private final @Nullable Inversion inversion;
   private final Model reading;
 
   /** For each variable in reading order, its place among the variables. */
   private final int[] places;
 
+  /** The variables that the right side reads, by their places in reading order. */
+  private final int[] readByRight;
+
   Model(
       Formula formula,
-      Expr right,
+      Expr leftAsTyped,
+      Expr rightAsTyped,
       Map<String, String> columnOf,
       Map<String, String> parameterOf,
       List<String> likelyParameters) {
     this.likelyParameters = likelyParameters;
     this.formula = formula;
-    this.right = right;
+    Set<String> targets = new LinkedHashSet<>();
+    for (String name : leftAsTyped.names()) targets.add(columnOf.get(name));
+    lookbacks = new Lookbacks();
+    Expr withVariables = lookbacks.extract(rightAsTyped);
     Set<String> ordered = new LinkedHashSet<>();
     List<String> builtIn = new ArrayList<>();
-    for (String name : right.names()) {
-      if (columnOf.containsKey(name)) ordered.add(columnOf.get(name));
-      else if (!parameterOf.containsKey(name)) builtIn.add(name);
+    // In y = a*lag(y, 1) the target is no input.
+    Set<String> ofThisRow = lookbacks.namesOutsideLags(rightAsTyped);
+    for (String name : rightAsTyped.names()) {
+      String column = columnOf.get(name);
+      if (column == null && !parameterOf.containsKey(name)) builtIn.add(name);
+      if (column != null && (ofThisRow.contains(name) || !targets.contains(column)))
+        ordered.add(column);
     }
+    left = lookbacks.extract(leftAsTyped);
     inputs = List.copyOf(ordered);
-    for (String name : formula.left.names()) ordered.add(columnOf.get(name));
+    ordered.addAll(targets);
     columns = List.copyOf(ordered);
     ordered.addAll(builtIn);
+    for (String label : lookbacks.labels()) {
+      if (!ordered.add(label))
+        throw new FormulaException("the formula has two things named " + label);
+    }
     variables = List.copyOf(ordered);
     reading = this;
     places = IntStream.range(0, variables.size()).toArray();
-    parameters = List.copyOf(parameterOf.values());
-    symbols = List.copyOf(parameterOf.keySet());
+
+    allParameters = List.copyOf(parameterOf.values());
+    Map<String, String> free = new LinkedHashMap<>(parameterOf);
+    free.values().removeAll(formula.fixed.keySet());
+    parameters = List.copyOf(free.values());
+    symbols = List.copyOf(free.keySet());
+    right = withFixed(withVariables, parameterOf);
 
     Map<String, Integer> positions = new HashMap<>();
     for (String variable : variables) positions.put(variable, positions.size());
     columnOf.forEach((name, column) -> slots.put(name, positions.get(column)));
     for (String name : builtIn) slots.put(name, positions.get(name));
+    for (String label : lookbacks.labels())
+      slots.put(Lookbacks.symbol(label), positions.get(label));
     for (int j = 0; j < symbols.size(); j++) slots.put(symbols.get(j), variables.size() + j);
+    readByRight = variablesIn(withVariables);
 
-    gradient = new Derivatives(parameterOf.keySet()).of(right);
+    gradient = new Derivatives(free.keySet()).of(right);
+    Set<String> inSteps = Jumps.namesInSteps(right);
     for (int j = 0; j < symbols.size(); j++) {
       Set<String> read = derivative(j).names();
-      if (!read.contains(symbols.get(j)) && Collections.disjoint(linear, read)) {
-        linear.add(symbols.get(j));
+      String symbol = symbols.get(j);
+      if (!read.contains(symbol)
+          && !inSteps.contains(symbol)
+          && Collections.disjoint(linear, read)) {
+        linear.add(symbol);
       }
     }
+    boundLookbacks = lookbacks.bind(this);
+    inversion = Inversion.of(this);
   }
 
   private Model(Model reading, List<String> columns) {
     this.reading = reading;
     this.columns = columns;
     formula = reading.formula;
+    left = reading.left;
     right = reading.right;
+    allParameters = reading.allParameters;
     parameters = reading.parameters;
     symbols = reading.symbols;
     gradient = reading.gradient;
     likelyParameters = reading.likelyParameters;
+    lookbacks = reading.lookbacks;
+    readByRight = reading.readByRight;
     linear.addAll(reading.linear);
 
     int read = reading.columns.size();
@@ -115,6 +168,41 @@ public final class Model {
     int unread = columns.size() - read;
     reading.slots.forEach(
         (name, slot) -> slots.put(name, slot < places.length ? places[slot] : slot + unread));
+    boundLookbacks = lookbacks.bind(this);
+    inversion = Inversion.of(this);
+  }
+
+  private Expr withFixed(Expr expression, Map<String, String> parameterOf) {
+    if (formula.fixed.isEmpty()) return expression;
+    return expression.rewrite(
+        node -> {
+          String parameter = node.op == Op.NAME ? parameterOf.get(node.name) : null;
+          Double value = parameter == null ? null : formula.fixed.get(parameter);
+          return value == null ? node : Expr.number(value);
+        });
+  }
+
+  /** The places of the variables that an expression reads, in rising order. */
+  int[] variablesIn(Expr expression) {
+    BitSet read = new BitSet();
+    for (String name : expression.names()) read.set(slots.getOrDefault(name, variables.size()));
+    return read.get(0, variables.size()).stream().toArray();
+  }
+
+  /**
+   * The same model with these parameters held at these values, in place of any held before.
+   *
+   * @throws FormulaException if one is no parameter, or no data can tell those that are left
+   */
+  public Model fixing(Map<String, Double> values) {
+    if (formula.hasTerms() && values.equals(formula.fixed)) return this;
+    Model bound = formula.fixing(values).bind(reading.columns, allParameters, List.of());
+    return values.equals(formula.fixed) ? this : bound.withColumns(columns);
+  }
+
+  /** The parameters that are held at a value, which are not among the {@link #parameters}. */
+  public Map<String, Double> fixed() {
+    return formula.fixed;
   }
 
   /**
@@ -141,12 +229,17 @@ public final class Model {
     return places.clone();
   }
 
-  /** The places among the {@link #variables} of those that the right side reads. */
+  /**
+   * The places among the {@link #variables} of those that the right side reads. For {@code lag(x,
+   * 3)} that is the lag, and not x.
+   */
   public int[] rightSidePlaces() {
-    return IntStream.range(0, places.length)
-        .filter(v -> v < reading.inputs.size() || v >= reading.columns.size())
-        .map(v -> places[v])
-        .toArray();
+    return Arrays.stream(readByRight).map(v -> places[v]).toArray();
+  }
+
+  /** The same for the left side. */
+  public int[] leftSidePlaces() {
+    return variablesIn(left);
   }
 
   /** The formula as it was typed. */
@@ -154,7 +247,7 @@ public final class Model {
     return formula;
   }
 
-  /** The {@link #columns} other than those that only the left side reads. */
+  /** The {@link #columns} other than the target, which the right side reads only in a lag. */
   public List<String> inputs() {
     return inputs;
   }
@@ -167,12 +260,15 @@ public final class Model {
     return columns;
   }
 
-  /** The {@link #columns}, then {@link #ROW} and {@link #ELAPSED} where the fit supplies them. */
+  /**
+   * The {@link #columns}, and then what the fit supplies: {@link #ROW}, {@link #ELAPSED}, and each
+   * lag and unwrap, named as typed but without spaces: {@code lag(x,3)}.
+   */
   public List<String> variables() {
     return variables;
   }
 
-  /** The parameters, in reading order. */
+  /** The parameters that are fitted, in reading order. */
   public List<String> parameters() {
     return parameters;
   }
@@ -191,6 +287,53 @@ public final class Model {
     return place >= columns.size() ? place : -1;
   }
 
+  /** Whether rows need a time: for {@link #ELAPSED}, or for a lag by time. */
+  public boolean needsTime() {
+    for (Lookback lookback : boundLookbacks) if (lookback.op() == Op.TIME_LAG) return true;
+    return builtIn(ELAPSED) >= 0;
+  }
+
+  /** Whether a variable depends on the key's earlier rows, even on those that were skipped. */
+  public boolean readsEarlierRows() {
+    return builtIn(ROW) >= 0 || !boundLookbacks.isEmpty();
+  }
+
+  /** Whether the variable at this place is a lag. */
+  public boolean isLag(int variable) {
+    int lookback = variable - variables.size() + boundLookbacks.size();
+    return lookback >= 0 && boundLookbacks.get(lookback).op().isLag();
+  }
+
+  /**
+   * The lags and unwraps, each after those that it reads.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("exports")
+  public List<Lookback> lookbacks() {
+    return boundLookbacks;
+  }
+
+  /**
+   * The column that a left side such as {@code log(y)} can be solved for; null if it cannot be, or
+   * is that column already.
+   */
+  public @Nullable String solvedTarget() {
+    return inversion == null ? null : variables.get(inversion.target);
+  }
+
+  /**
+   * Turns a prediction of the left side and its interval into those of the {@link #solvedTarget}.
+   *
+   * @param values of the {@link #variables}
+   * @return the value, and then the interval's low and high ends, which may be infinite
+   */
+  public double[] toTarget(double[] values, double predicted, double low, double high) {
+    return inversion == null
+        ? new double[] {predicted, low, high}
+        : inversion.apply(values, predicted, low, high);
+  }
+
   /** Whether the formula is linear in all its parameters. */
   public boolean isLinear() {
     return linear.size() == parameters.size();
@@ -207,23 +350,27 @@ public final class Model {
     return derivative.op == Op.NUMBER ? derivative.value : Double.NaN;
   }
 
-  /** Whether a parameter sits inside {@code abs}, {@code min} or {@code max}. */
+  /**
+   * Whether a parameter sits inside {@code abs}, {@code min}, {@code max}, {@code sign} or a
+   * condition.
+   */
   public boolean hasKinks() {
-    return !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty();
+    return !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
+        || !Collections.disjoint(Jumps.namesInSteps(right), gradient.keySet());
   }
 
   /** The fitted formula: the text with each parameter replaced by its number, in order. */
   public String substitute(List<String> numbers) {
     Map<String, String> byName = new LinkedHashMap<>();
     for (int j = 0; j < parameters.size(); j++) byName.put(parameters.get(j), numbers.get(j));
-    return formula.substitute(byName);
+    return Equation.of(this, byName);
   }
 
   /**
    * Computes the left side, the right side, and then its derivative by each of these parameters.
    */
   public Evaluator evaluator(int... derivatives) {
-    List<Expr> outputs = new ArrayList<>(List.of(formula.left, right));
+    List<Expr> outputs = new ArrayList<>(List.of(left, right));
     for (int parameter : derivatives) outputs.add(derivative(parameter));
     return evaluator(outputs);
   }
@@ -233,7 +380,7 @@ public final class Model {
    * and then the factor of each of these parameters.
    */
   public Evaluator linearEvaluator(int... factors) {
-    List<Expr> outputs = new ArrayList<>(List.of(formula.left, withoutParameters(right)));
+    List<Expr> outputs = new ArrayList<>(List.of(left, withoutParameters(right)));
     for (int parameter : factors) outputs.add(derivative(parameter));
     return evaluator(outputs);
   }
@@ -247,21 +394,60 @@ public final class Model {
     return evaluator(angles);
   }
 
-  private Evaluator evaluator(List<Expr> outputs) {
+  /**
+   * Computes an expression of the parameters, and then its derivative by each of these. It reads no
+   * variables.
+   *
+   * @throws FormulaException if it cannot be read, or has a name that is no parameter
+   */
+  public Evaluator parameterEvaluator(String expression, int... derivatives) {
+    Parser parser = new Parser(expression);
+    Expr typed = parser.sum();
+    parser.expectEnd();
+    Map<String, Integer> own = new HashMap<>();
+    for (String parameter : parameters) own.put(parameter, own.size());
+    Expr value =
+        typed.rewrite(
+            node -> {
+              if (node.op != Op.NAME || own.containsKey(node.name)) return node;
+              Double held = formula.fixed.get(node.name);
+              if (held != null) return Expr.number(held);
+              if (node.name.equals(Formula.E) && parser.isOnlyRaised(Formula.E))
+                return Expr.number(Math.E);
+              throw new FormulaException(
+                  "'%s' is not a parameter; the parameters are %s"
+                      .formatted(
+                          node.name,
+                          String.join(", ", allParameters.stream().map(Lexer::quote).toList())));
+            });
+    Map<String, Expr> slopes = new Derivatives(own.keySet()).of(value);
+    List<Expr> outputs = new ArrayList<>(List.of(value));
+    for (int j : derivatives) outputs.add(slopes.getOrDefault(parameters.get(j), Expr.ZERO));
+    return new Evaluator(outputs, own, 0, own.size());
+  }
+
+  /** Computes these expressions, which read no parameter. */
+  Evaluator dataEvaluator(List<Expr> outputs) {
+    return new Evaluator(outputs, slots, variables.size(), 0);
+  }
+
+  Evaluator evaluator(List<Expr> outputs) {
     return new Evaluator(outputs, slots, variables.size(), parameters.size());
   }
 
   /** The value of a linear expression when every parameter is zero. */
-  private Expr withoutParameters(Expr node) {
-    if (node.op == Op.NAME && linear.contains(node.name)) return Expr.ZERO;
-    if (node.operands.isEmpty()) return node;
-    Expr[] operands = new Expr[node.operands.size()];
-    for (int i = 0; i < operands.length; i++) {
-      operands[i] = withoutParameters(node.operands.get(i));
-      boolean zero = operands[i].op == Op.NUMBER && operands[i].value == 0;
-      if (zero && (node.op == Op.MULTIPLY || (node.op == Op.DIVIDE && i == 0))) return Expr.ZERO;
-    }
-    return Expr.of(node.op, operands);
+  private Expr withoutParameters(Expr expression) {
+    return expression.rewrite(
+        node -> {
+          boolean vanishes =
+              switch (node.op) {
+                case NAME -> linear.contains(node.name);
+                case MULTIPLY -> node.first().is(0) || node.last().is(0);
+                case DIVIDE -> node.first().is(0);
+                default -> false;
+              };
+          return vanishes ? Expr.ZERO : node;
+        });
   }
 
   private List<Expr> nodesWithParameters(Set<Op> kinds) {

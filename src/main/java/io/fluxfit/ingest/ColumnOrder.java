@@ -28,12 +28,15 @@ public final class ColumnOrder {
   private final int readingColumns;
   private final boolean agree;
 
+  /** Whether the right side reads nothing that the fit supplies. */
+  private final boolean inputsSuffice;
+
   /** For each variable in reading order, its declared place; and the reverse. */
   private final int[] declaredPlaces;
 
   private final int[] readingPlaces;
 
-  /** For each column in reading order, its place among the declared inputs. */
+  /** For each variable in reading order, its place among the declared inputs. */
   private final int[] inputPlaces;
 
   /** For the columns of this model. */
@@ -50,8 +53,9 @@ public final class ColumnOrder {
             .filter(column -> inputs.contains(model.columns().get(column)))
             .toArray();
     int[] amongInputs = invert(placesOfInputs, model.columns().size());
-    inputPlaces = new int[readingColumns];
-    Arrays.setAll(inputPlaces, column -> amongInputs[declaredPlaces[column]]);
+    inputPlaces = new int[declaredPlaces.length];
+    Arrays.setAll(inputPlaces, v -> v < readingColumns ? amongInputs[declaredPlaces[v]] : ABSENT);
+    inputsSuffice = Arrays.stream(reading.rightSidePlaces()).allMatch(v -> v < readingColumns);
   }
 
   private static int[] invert(int[] places, int length) {
@@ -91,7 +95,6 @@ public final class ColumnOrder {
   public double[] toReading(double[] values) {
     if (values.length == readingPlaces.length)
       return agree ? values : select(values, declaredPlaces);
-    boolean inputsSuffice = declaredPlaces.length == readingColumns;
     if (inputsSuffice && values.length == model.inputs().size()) return select(values, inputPlaces);
     throw new IllegalArgumentException(
         "got %d value%s for %s"

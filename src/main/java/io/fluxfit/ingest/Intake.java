@@ -31,6 +31,7 @@ public final class Intake {
   private final Stage stage;
   private @Nullable ClockGuard guard;
   private @Nullable Deduplicator sequences;
+  private @Nullable RowHistory history;
   private Screen screen;
 
   /** Null unless there are runs or periods. */
@@ -59,6 +60,7 @@ public final class Intake {
     this.stage = stage;
     timeline = stage.newTimeline();
     guard = newGuard();
+    history = RowHistory.of(stage.problem.model);
     screen = new Screen(stage);
   }
 
@@ -82,7 +84,10 @@ public final class Intake {
 
   /** About what it takes of the heap. */
   public long bytes() {
-    return screen.bytes() + (sequences == null ? 0 : 1_000) + (guard == null ? 0 : 150);
+    return screen.bytes()
+        + (sequences == null ? 0 : 1_000)
+        + (guard == null ? 0 : 150)
+        + (history == null ? 0 : history.bytes());
   }
 
   public long nextRow() {
@@ -93,9 +98,12 @@ public final class Intake {
     return firstTime;
   }
 
-  /** Makes {@code row} and {@code elapsed} count from the first of these, which were staged. */
+  /**
+   * Makes {@code row} and {@code elapsed} count from the first of these, which were staged. Under a
+   * lag they carry on, since its earlier values would no longer match.
+   */
   public Rows countFrom(Rows rows) {
-    if (stage.rowVariable < 0 && stage.elapsedVariable < 0) return rows;
+    if (stage.lagsCounters || (stage.rowVariable < 0 && stage.elapsedVariable < 0)) return rows;
     if (stage.rowVariable >= 0) nextRow -= (long) shiftToZero(rows, stage.rowVariable);
     if (stage.elapsedVariable >= 0) firstTime += shiftToZero(rows, stage.elapsedVariable);
     otherFirstTime = firstTime;
@@ -116,10 +124,12 @@ public final class Intake {
   }
 
   /**
-   * Forgets the clock and the range of the readings. {@code row} and {@code elapsed} start anew.
+   * Forgets the clock, earlier rows and the range of the readings. {@code row} and {@code elapsed}
+   * start anew.
    */
   public void reset() {
     guard = newGuard();
+    history = RowHistory.of(stage.problem.model);
     nextRow = 0;
     firstTime = Double.NaN;
     screen = new Screen(stage);
@@ -140,6 +150,7 @@ public final class Intake {
     if (!stage.needsTime
         && stage.rowVariable < 0
         && timeline == null
+        && history == null
         && batch.isPlain()
         && !screen.isHolding()
         && copyClean(batch, from, to)) {
@@ -182,7 +193,7 @@ public final class Intake {
     stage.begin(batch, first, 1);
     double time = stage.needsTime ? batch.time(row) + (batch.isTimed() ? 0 : setBack) : 0;
     double origin = firstTime;
-    Skip reason = fill(batch, row, time);
+    Skip reason = fill(batch, row, time, false);
     firstTime = origin;
     if (reason != Skip.MISSING || !lacksOnlyTarget(batch, row, time, reason)) return false;
     stage.add(row);
@@ -273,8 +284,9 @@ public final class Intake {
    */
   private @Nullable Skip write(Batch batch, int row, double time, @Nullable Skip known) {
     Skip reason = known;
-    if (reason == null) reason = fill(batch, row, time);
+    if (reason == null) reason = fill(batch, row, time, true);
     else if (reason != Skip.MISSING && reason != Skip.MALFORMED) return reason;
+    if (history != null && (known != null || !DomainCheck.isUsable(time))) history.skipRow();
     nextRow++;
     return reason;
   }
@@ -289,7 +301,7 @@ public final class Intake {
     return repeat;
   }
 
-  private @Nullable Skip fill(Batch batch, int row, double time) {
+  private @Nullable Skip fill(Batch batch, int row, double time, boolean remembered) {
     Rows rows = stage.rows;
     int place = rows.size();
     if (Double.isNaN(time)) return Skip.MISSING;
@@ -298,14 +310,11 @@ public final class Intake {
     if (stage.rowVariable >= 0) rows.values[stage.rowVariable][place] = (double) nextRow;
     if (stage.elapsedVariable >= 0) rows.values[stage.elapsedVariable][place] = time - firstTime;
     if (guard != null) rows.setClock(place, time);
-    Skip reason = null;
-    for (int v = 0; v < batch.columnCount(); v++) {
-      double value = batch.get(v, row);
-      rows.values[v][place] = value;
-      if (DomainCheck.isUsable(value)) continue;
-      reason = Double.isNaN(value) ? Skip.MISSING : Skip.DOMAIN;
-      if (v < stage.problem.model.inputs().size()) return reason;
-    }
+    for (int v = 0; v < batch.columnCount(); v++) rows.values[v][place] = batch.get(v, row);
+    if (history != null) recall(history, batch.columnCount(), time, remembered);
+    Skip reason = faultAmong(stage.problem.inputs);
+    if (reason != null) return reason;
+    reason = faultAmong(stage.targets);
     double weight = batch.weight(row);
     boolean weighable = weight > 0 && weight <= DomainCheck.LARGEST;
     rows.setWeight(place, weighable ? weight : Double.NaN);
@@ -313,14 +322,37 @@ public final class Intake {
     return Double.isNaN(weight) ? Skip.MISSING : Skip.WEIGHT;
   }
 
-  private boolean lacksOnlyTarget(Batch batch, int row, double time, Skip reason) {
-    if (batch.skipped(row) != null || reason == Skip.REPEATED || !DomainCheck.isUsable(time))
-      return false;
-    if (timeline != null && timeline.isClosed()) return false;
-    for (int v = 0; v < batch.columnCount(); v++) {
-      if (!DomainCheck.isUsable(batch.get(v, row))) return v >= stage.problem.model.inputs().size();
+  /** Adds the lags and unwraps to the written row. A code for no reading must not enter them. */
+  private void recall(RowHistory earlier, int columns, double time, boolean remembered) {
+    double[][] values = stage.rows.values;
+    int place = stage.rows.size();
+    double[] variables = stage.variables;
+    for (int v = 0; v < variables.length; v++) {
+      double value = values[v][place];
+      variables[v] = v < columns && screen.standsOut(v, value) ? Double.NaN : value;
     }
-    return false;
+    if (remembered) earlier.advance(variables, time);
+    else earlier.peek(variables, time);
+    for (int v = columns; v < variables.length; v++) values[v][place] = variables[v];
+  }
+
+  /** What is wrong with the first of these variables that is unusable in the written row. */
+  private @Nullable Skip faultAmong(int[] variables) {
+    for (int v : variables) {
+      double value = stage.rows.values[v][stage.rows.size()];
+      if (DomainCheck.isUsable(value)) continue;
+      if (!Double.isNaN(value)) return Skip.DOMAIN;
+      return stage.problem.model.isLag(v) ? Skip.NO_HISTORY : Skip.MISSING;
+    }
+    return null;
+  }
+
+  private boolean lacksOnlyTarget(Batch batch, int row, double time, Skip reason) {
+    if (batch.skipped(row) != null || !DomainCheck.isUsable(time)) return false;
+    if (timeline != null && timeline.isClosed()) return false;
+    return (reason == Skip.MISSING || reason == Skip.DOMAIN)
+        && faultAmong(stage.problem.inputs) == null
+        && faultAmong(stage.targets) != null;
   }
 
   /** Keeps the written row if its time allows. */
@@ -414,6 +446,7 @@ public final class Intake {
     if (guard != null) saved.setClockGuard(guard.save());
     if (sequences != null) saved.setSequences(sequences.save());
     if (timeline != null) timeline.save(saved);
+    if (history != null) saved.addAllHistory(history.save());
     return saved
         .addAllSkipped(skipped.save())
         .setNextRow(nextRow)
@@ -434,6 +467,7 @@ public final class Intake {
       sequences.restore(saved.getSequences());
     }
     if (timeline != null) timeline.restore(saved);
+    if (history != null) history.restore(saved.getHistoryList());
     skipped.restore(saved.getSkippedList());
     nextRow = saved.getNextRow();
     firstTime = saved.getFirstTime();

@@ -5,6 +5,7 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Model;
+import io.fluxfit.formula.syntax.Lookback;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
@@ -29,6 +30,15 @@ public final class Stage {
   final int rowVariable;
 
   final int elapsedVariable;
+
+  /** Whether a lag or an unwrap reads one of those two. */
+  final boolean lagsCounters;
+
+  /** The variables that the left side reads. */
+  final int[] targets;
+
+  /** One row's variables, for a {@link RowHistory} to fill in. */
+  final double[] variables;
 
   /** The place of each row in its batch, unless they are consecutive from {@link #from} on. */
   private final int[] places = new int[Rows.BLOCK];
@@ -56,6 +66,11 @@ public final class Stage {
     domain = new DomainCheck(linearizer);
     rowVariable = problem.model.builtIn(Model.ROW);
     elapsedVariable = problem.model.builtIn(Model.ELAPSED);
+    boolean counters = false;
+    for (Lookback lookback : problem.model.lookbacks()) counters |= lookback.readsCounter();
+    lagsCounters = counters;
+    targets = problem.model.leftSidePlaces();
+    variables = new double[problem.variables];
   }
 
   @Nullable Timeline newTimeline() {

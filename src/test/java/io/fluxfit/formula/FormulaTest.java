@@ -39,14 +39,14 @@ class FormulaTest {
       y = a*x +        | position 10
       y = a*x + (b     | expected ')' at position 13
       y = 2x           | expected an operator
-      y = sinh(x)*a    | unknown function 'sinh'
+      y = sinc(x)*a    | unknown function 'sinc'
       y = a*`x         | never closed
       y = a*x $ b      | unexpected '$'
       a*x + b          | expected '=' or '~'
       y = min(a*x)     | expected ','
       y = 1e999*a*x    | too large
       3 = a*x          | the left side must name
-      y ~ x + x        | appears twice
+      y ~ x*x          | for a square write
       """)
   void errorsPointAtTheirPlace(String formula, String message) {
     assertThatThrownBy(() -> Formula.parse(formula))

@@ -1,14 +1,11 @@
 package io.fluxfit.formula.syntax;
 
-import io.fluxfit.formula.syntax.Lexer.Kind;
-import io.fluxfit.formula.syntax.Lexer.Token;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,24 +26,18 @@ public final class Condition {
     double instant(int quoted);
   }
 
-  private static final int FALSE = 0;
-  private static final int UNKNOWN = 1;
-  private static final int TRUE = 2;
-  private static final Set<String> COMPARISONS = Set.of("<", "<=", ">", ">=", "=", "==", "!=");
-
-  /** One side of a comparison: arithmetic, which may be a lone column, or quoted text. */
-  private record Side(ToDoubleFunction<Row> number, int name, int quoted, int start) {}
-
   private final String text;
   private final Map<String, Integer> names = new LinkedHashMap<>();
-  private final List<String> quoted = new ArrayList<>();
-  private final ToIntFunction<Row> truth;
+  private final Map<Expr, Integer> quoted = new LinkedHashMap<>();
+  private final Map<Integer, String> comparedWith = new HashMap<>();
+  private final ToDoubleFunction<Row> truth;
 
   private Condition(String text) {
     this.text = text.strip();
     Parser parser = new Parser(this.text);
-    truth = either(parser);
+    Expr condition = new Logic(parser).ofNumbersAndText();
     parser.expectEnd();
+    truth = compile(condition);
   }
 
   /** Parses {@code text}; a {@link FormulaException} points at the position of an error. */
@@ -61,149 +52,76 @@ public final class Condition {
 
   /** The texts that it has in quotes. */
   public List<String> quoted() {
-    return List.copyOf(quoted);
+    return quoted.keySet().stream().map(literal -> literal.name).toList();
+  }
+
+  /** The column that one of the {@link #quoted} texts is compared with. */
+  public String comparedWith(int place) {
+    return Objects.requireNonNull(comparedWith.get(place));
   }
 
   /** Whether the row meets the condition. */
   public boolean test(Row row) {
-    return truth.applyAsInt(row) == TRUE;
+    return truth.applyAsDouble(row) == 1;
   }
 
-  private ToIntFunction<Row> either(Parser parser) {
-    List<ToIntFunction<Row>> parts = new ArrayList<>();
-    do parts.add(not(both(parser)));
-    while (parser.take("or"));
-    return not(all(parts));
+  private int place(Expr node) {
+    return node.op == Op.TEXT
+        ? quoted.computeIfAbsent(node, _unused -> quoted.size())
+        : names.computeIfAbsent(node.name, _unused -> names.size());
   }
 
-  private ToIntFunction<Row> both(Parser parser) {
-    List<ToIntFunction<Row>> parts = new ArrayList<>();
-    do parts.add(single(parser));
-    while (parser.take("and"));
-    return all(parts);
-  }
-
-  private ToIntFunction<Row> single(Parser parser) {
-    parser.enter();
-    ToIntFunction<Row> single;
-    if (parser.take("not")) {
-      single = not(single(parser));
-    } else if (opensCondition(parser)) {
-      parser.expect("(");
-      single = either(parser);
-      parser.expect(")");
-    } else {
-      single = comparisons(parser);
-    }
-    parser.leave();
-    return single;
-  }
-
-  /** Tells {@code (a < b)} from {@code (a + b) < c}. */
-  private static boolean opensCondition(Parser parser) {
-    int depth = 0;
-    for (int ahead = 0; ahead == 0 || depth > 0; ahead++) {
-      Token token = parser.peek(ahead);
-      if (token.kind() == Kind.END) return false;
-      if (token.kind() != Kind.SYMBOL) continue;
-      if (token.text().equals("(")) depth++;
-      if (token.text().equals(")")) depth--;
-      if (depth > 0 && isComparison(token)) return true;
-    }
-    return false;
-  }
-
-  private static boolean isComparison(Token token) {
-    return token.kind() == Kind.SYMBOL && COMPARISONS.contains(token.text());
-  }
-
-  private ToIntFunction<Row> comparisons(Parser parser) {
-    List<ToIntFunction<Row>> chain = new ArrayList<>();
-    Side left = side(parser);
-    if (!isComparison(parser.peek())) throw parser.error("expected one of < <= > >= == !=");
-    while (isComparison(parser.peek())) {
-      String operator = parser.take().text();
-      Side right = side(parser);
-      chain.add(compare(left, operator, right));
-      left = right;
-    }
-    return all(chain);
-  }
-
-  private Side side(Parser parser) {
-    int start = parser.peek().start();
-    if (parser.peek().kind() == Kind.TEXT) {
-      int place = quoted.size();
-      quoted.add(parser.take().text());
-      return new Side(row -> row.instant(place), -1, place, start);
-    }
-    if (parser.take("true")) return new Side(row -> 1, -1, -1, start);
-    if (parser.take("false")) return new Side(row -> 0, -1, -1, start);
-    Expr sum = parser.sum();
-    return new Side(compile(sum), sum.op == Op.NAME ? place(sum.name) : -1, -1, start);
-  }
-
-  private int place(String name) {
-    return names.computeIfAbsent(name, _unused -> names.size());
-  }
-
+  // A square shares its operand, and compiling that twice would double at each level.
+  @SuppressWarnings("ReferenceEquality")
   private ToDoubleFunction<Row> compile(Expr node) {
     if (node.op == Op.NUMBER) return row -> node.value;
-    if (node.op == Op.NAME) {
-      int place = place(node.name);
-      return row -> row.number(place);
+    if (node.operands.isEmpty()) {
+      int place = place(node);
+      return node.op == Op.TEXT ? row -> row.instant(place) : row -> row.number(place);
     }
+    Op op = node.op;
     ToDoubleFunction<Row> first = compile(node.first());
     if (node.first() == node.last()) {
       return row -> {
         double value = first.applyAsDouble(row);
-        return node.op.apply(value, value);
+        return op.apply(value, value);
       };
     }
     ToDoubleFunction<Row> last = compile(node.last());
-    return row -> node.op.apply(first.applyAsDouble(row), last.applyAsDouble(row));
+    double decisive = op == Op.AND ? 0 : op == Op.OR ? 1 : Double.NaN;
+    ToDoubleFunction<Row> ofNumbers =
+        row -> {
+          double value = first.applyAsDouble(row);
+          return value == decisive ? value : op.apply(value, last.applyAsDouble(row));
+        };
+    return op.isComparison() ? orOfText(node, ofNumbers) : ofNumbers;
   }
 
-  private ToIntFunction<Row> compare(Side left, String operator, Side right) {
-    int below = operator.startsWith("<") || operator.equals("!=") ? TRUE : FALSE;
-    int above = operator.startsWith(">") || operator.equals("!=") ? TRUE : FALSE;
-    int equal = operator.endsWith("=") && !operator.equals("!=") ? TRUE : FALSE;
-    boolean hasQuotes = left.quoted >= 0 || right.quoted >= 0;
-    if (hasQuotes && left.name < 0 && right.name < 0) {
-      throw FormulaException.at(text, left.start, "quoted text can only be compared with a column");
+  /** Compares as text where a quoted side is no timestamp, or two columns hold no numbers. */
+  private ToDoubleFunction<Row> orOfText(Expr node, ToDoubleFunction<Row> ofNumbers) {
+    Op op = node.op;
+    Expr left = node.first();
+    Expr right = node.last();
+    if (left.op == Op.TEXT || right.op == Op.TEXT) {
+      Expr literal = left.op == Op.TEXT ? left : right;
+      Expr other = left.op == Op.TEXT ? right : left;
+      int place = place(literal);
+      int column = place(other);
+      int direction = left.op == Op.TEXT ? 1 : -1;
+      comparedWith.put(place, other.name);
+      return row ->
+          Double.isNaN(row.instant(place))
+              ? op.apply(direction * literal.name.compareTo(row.text(column)), 0)
+              : ofNumbers.applyAsDouble(row);
     }
-    Side literal = left.quoted >= 0 ? left : right;
-    boolean twoColumns = left.name >= 0 && right.name >= 0 && below == above;
-    return row -> {
-      if (hasQuotes && Double.isNaN(row.instant(literal.quoted))) {
-        int order = textOf(left, row).compareTo(textOf(right, row));
-        return order < 0 ? below : order > 0 ? above : equal;
-      }
-      double a = left.number.applyAsDouble(row);
-      double b = right.number.applyAsDouble(row);
-      if (twoColumns && Double.isNaN(a) && Double.isNaN(b) && !textOf(left, row).isEmpty()) {
-        return textOf(left, row).equals(textOf(right, row)) ? equal : below;
-      }
-      return a < b ? below : a > b ? above : a == b ? equal : UNKNOWN;
-    };
-  }
-
-  private String textOf(Side side, Row row) {
-    return side.quoted >= 0 ? quoted.get(side.quoted) : row.text(side.name);
-  }
-
-  private static ToIntFunction<Row> not(ToIntFunction<Row> part) {
-    return row -> TRUE - part.applyAsInt(row);
-  }
-
-  private static ToIntFunction<Row> all(List<ToIntFunction<Row>> parts) {
-    if (parts.size() == 1) return parts.get(0);
-    return row -> {
-      int least = TRUE;
-      for (int i = 0; i < parts.size() && least != FALSE; i++)
-        least = Math.min(least, parts.get(i).applyAsInt(row));
-      return least;
-    };
+    if (left.op != Op.NAME || right.op != Op.NAME || (op != Op.EQUAL && op != Op.UNEQUAL))
+      return ofNumbers;
+    int a = place(left);
+    int b = place(right);
+    return row ->
+        Double.isNaN(row.number(a)) && Double.isNaN(row.number(b)) && !row.text(a).isEmpty()
+            ? op.apply(row.text(a).compareTo(row.text(b)), 0)
+            : ofNumbers.applyAsDouble(row);
   }
 
   @Override

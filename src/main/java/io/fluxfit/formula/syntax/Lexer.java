@@ -22,20 +22,37 @@ public final class Lexer {
     public boolean isName() {
       return kind == Kind.BACKTICKED || (kind == Kind.WORD && !text.equals("pi"));
     }
+
+    public boolean is(String symbol) {
+      return kind == Kind.SYMBOL && text.equals(symbol);
+    }
+
+    public boolean raises() {
+      return is("^") || is("**");
+    }
   }
+
+  private static final String WORD = "[\\p{L}_][\\p{L}\\p{N}_.]*+";
 
   /** One group for each kind, in the order of {@link #KINDS}. */
   private static final Pattern TOKEN =
       Pattern.compile(
           "((?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?)"
-              + "|([\\p{L}_][\\p{L}\\p{N}_.]*+)"
-              + "|(`[^`]++`)"
+              + "|("
+              + WORD
+              + ")"
+              + "|(`(?:[^`]++|``)++`)"
               + "|('[^']*+'|\"[^\"]*+\")"
-              + "|(\\*\\*|[<>=!]=|[-+*/^(),=~.<>])");
+              + "|(\\*\\*|[<>=!]=|[-+*/^(),=~.<>:])");
 
   private static final Kind[] KINDS = Kind.values();
 
   private Lexer() {}
+
+  /** A name as a formula must spell it: in backticks, unless it is a plain word. */
+  public static String quote(String name) {
+    return name.matches(WORD) && !name.equals("pi") ? name : "`" + name.replace("`", "``") + "`";
+  }
 
   public static List<Token> tokens(String text) {
     if (text.length() > MAX_LENGTH) {
@@ -63,8 +80,9 @@ public final class Lexer {
       while (matcher.start(group) < 0) group++;
       Kind kind = KINDS[group - 1];
       int quote = kind == Kind.BACKTICKED || kind == Kind.TEXT ? 1 : 0;
-      tokens.add(
-          new Token(kind, text.substring(at + quote, matcher.end() - quote), at, matcher.end()));
+      String inner = text.substring(at + quote, matcher.end() - quote);
+      if (kind == Kind.BACKTICKED) inner = inner.replace("``", "`");
+      tokens.add(new Token(kind, inner, at, matcher.end()));
       at = matcher.end();
     }
     tokens.add(new Token(Kind.END, "", at, at));
