@@ -74,7 +74,7 @@ public final class Settings {
   /** Whether rows need a time: for {@code elapsed}, or for a setting that is a length of time. */
   public boolean needsTime() {
     Span every = find(Setting.EVERY);
-    return model.builtIn(Model.ELAPSED) >= 0
+    return model.needsTime()
         || forgetsByTime()
         || find(Setting.JOIN) != null
         || find(Setting.AVERAGE) != null
