@@ -55,6 +55,12 @@ class ArchitectureTest {
           "format.BodyDecoder", "Input",
           "format.MessageDecoder", "Input");
 
+  /** Jackson finds an event's or a calibration's JSON on the type itself, which asks for it. */
+  private static final Set<String> JSON_FORMS =
+      Set.of(
+          "io.fluxfit.fit.Event uses io.fluxfit.write.EventMaps",
+          "io.fluxfit.fit.Calibration uses io.fluxfit.write.SavedCalibration");
+
   private static final List<String> CORE =
       List.of(
           "formula",
@@ -102,7 +108,7 @@ class ArchitectureTest {
           upward.add(type.getName() + " uses " + used.getName());
       }
     }
-    assertThat(upward).isEmpty();
+    assertThat(upward).isSubsetOf(JSON_FORMS);
   }
 
   @Test
@@ -128,6 +134,8 @@ class ArchitectureTest {
             "",
             "java..",
             "io.fluxfit..",
+            // The JVM passes over an annotation whose class is absent.
+            "com.fasterxml.jackson.annotation..",
             "com.google.protobuf..",
             "org.hipparchus..",
             "org.jspecify..",
