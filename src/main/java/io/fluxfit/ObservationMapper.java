@@ -122,7 +122,7 @@ public final class ObservationMapper<T> implements Function<T, Observation> {
     Method accessor = components[place].getAccessor();
     Class<?> boxed = MethodType.methodType(accessor.getReturnType()).wrap().returnType();
     if (!Number.class.isAssignableFrom(boxed) && boxed != Boolean.class)
-      return refuse(name, "has it as a " + boxed.getSimpleName() + ", not a number");
+      return refuse(name, "has it as " + boxed.getSimpleName() + ", not as a number");
     if (!accessor.trySetAccessible()) return refuse(name, "is not open to the module io.fluxfit");
     return item -> number(call(accessor, item));
   }

@@ -77,7 +77,7 @@ class SessionTest {
 
   private static List<String> withoutClock(List<Event> results) {
     return results.stream()
-        .map(event -> EventJson.text(event).replaceAll("\"first_time\":[^,]*", ""))
+        .map(event -> EventJson.text(event).replaceAll("\"(first_)?time\":[^,]*", ""))
         .toList();
   }
 
