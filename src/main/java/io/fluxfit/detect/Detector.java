@@ -6,9 +6,11 @@ import io.fluxfit.inference.Predictor;
 import io.fluxfit.learn.AutoLearner;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.linalg.QrFactor;
+import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
+import io.fluxfit.memory.Repacing;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.solve.Residuals;
 import io.fluxfit.solve.Workspace;
@@ -90,7 +92,7 @@ public final class Detector {
     source.refresh();
     Rows clean = EarlySpikes.removed(workspace, first, source.parameters);
     if (clean == null) return;
-    own = new AutoLearner(workspace, rowLimit);
+    own = new AutoLearner(shared.workspace, rowLimit);
     own.learn(clean);
     own.refresh();
     Residuals residuals = new Residuals(workspace.linearizer, clean, own.parameters);
@@ -100,6 +102,7 @@ public final class Detector {
 
   /** Renews the reference, from its own fit or else from the key's. */
   public void renew(Learner shared) {
+    if (own != null) own = atPaceOf(shared, own);
     Learner source = own == null ? shared : own;
     source.refresh();
     Memory memory = source.memory();
@@ -115,6 +118,18 @@ public final class Detector {
     double count = memory.summary().effectiveCount();
     young = count < YOUNG_ROWS * problem.parameters;
     remaining = (int) Math.max(1, Math.min(Rows.BLOCK, count / RENEWAL_PARTS));
+  }
+
+  /** Its own fit, under the half-life that the key's has come to have. */
+  private AutoLearner atPaceOf(Learner shared, AutoLearner fit) {
+    Forgetting from = fit.problem.forgetting;
+    Forgetting to = shared.problem.forgetting;
+    Memory memory = shared.memory();
+    if (from.pace() == to.pace() || memory == null || memory.seen() == 0) return fit;
+    boolean stops = Double.isInfinite(to.pace());
+    return restored(
+        Repacing.of(
+            fit.save().build(), from, stops ? Forgetting.STOPPED : to, stops ? 0 : memory.clock()));
   }
 
   /** The parameters from before the rows that led to the latest change. */
@@ -166,7 +181,7 @@ public final class Detector {
       if (to > from) own.learn(rows.slice(from, to));
       from = to + 1;
     }
-    if (from < rows.size()) own.learn(from == 0 ? rows : rows.slice(from, rows.size()));
+    if (from < rows.size()) own.learn(rows.part(from, rows.size()));
   }
 
   /** Forgets the relationship. If the key's fit goes on, the detector needs its own. */
@@ -205,8 +220,6 @@ public final class Detector {
   }
 
   private AutoLearner restored(LearnerRecord saved) {
-    AutoLearner learner = new AutoLearner(workspace, rowLimit);
-    learner.restore(saved);
-    return learner;
+    return AutoLearner.restored(workspace, rowLimit, saved);
   }
 }

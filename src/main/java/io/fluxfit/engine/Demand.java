@@ -34,6 +34,11 @@ record Demand(boolean eager, boolean reportsSteps, boolean predicts, boolean det
     return new Demand(eager, everyStep || watched, predicts, detects);
   }
 
+  /** Whether the fits keep up with their rows, so that each next one can be scored. */
+  boolean scores() {
+    return reportsSteps || predicts;
+  }
+
   /** Whether nothing depends on the order of rows across keys. */
   boolean isSilent() {
     return !reportsSteps && !predicts && !detects;

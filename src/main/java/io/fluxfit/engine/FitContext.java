@@ -12,8 +12,10 @@ import io.fluxfit.ingest.Stage;
 import io.fluxfit.ingest.Tally;
 import io.fluxfit.learn.AutoLearner;
 import io.fluxfit.learn.DescentLearner;
+import io.fluxfit.learn.HalfLifeLadder;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.learn.MinibatchLearner;
+import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.solve.Workspace;
 import java.util.ArrayDeque;
@@ -66,11 +68,19 @@ final class FitContext {
     demand = Demand.of(settings, problem.curved, emitted, watched);
   }
 
-  Learner newLearner(Method method, boolean keyed) {
-    if (method.rule() == null) return new AutoLearner(workspace, rowLimit(keyed));
+  Learner newLearner(Method method, boolean keyed, Forgetting forgetting) {
+    Workspace paced = workspace.under(forgetting);
+    if (method.rule() == null) return new AutoLearner(paced, rowLimit(keyed));
     if (settings.get(Setting.MINIBATCH) > 0)
-      return new MinibatchLearner(workspace, settings, method.rule());
-    return new DescentLearner(workspace, settings, method.rule(), rowLimit(keyed));
+      return new MinibatchLearner(paced, settings, method.rule());
+    return new DescentLearner(paced, settings, method.rule(), rowLimit(keyed));
+  }
+
+  /** Null unless the half-life picks itself. */
+  @Nullable HalfLifeLadder newLadder(Learner first, boolean keyed) {
+    return problem.forgetting.auto() && first instanceof AutoLearner exact
+        ? new HalfLifeLadder(workspace, rowLimit(keyed), exact)
+        : null;
   }
 
   Detector newDetector(boolean keyed) {

@@ -6,8 +6,11 @@ import io.fluxfit.inference.Evidence;
 import io.fluxfit.inference.Findings;
 import io.fluxfit.inference.ResidualBins;
 import io.fluxfit.ingest.ColumnExtremes;
+import io.fluxfit.learn.HalfLifeLadder;
 import io.fluxfit.learn.Learner;
+import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Memory;
+import io.fluxfit.memory.Repacing;
 import io.fluxfit.memory.RowSample;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.FitRecord;
@@ -26,7 +29,11 @@ final class KeyModel {
 
   final Learner[] learners;
   final RowSample sample;
-  private final ResidualBins.@Nullable TermEvaluator terms;
+  private final FitContext context;
+  private final boolean keyed;
+
+  /** Under a half-life that picks itself, it says which fit is the one learner. */
+  private @Nullable HalfLifeLadder ladder;
 
   /** For a key that has outgrown its sample. */
   private @Nullable ResidualBins bins;
@@ -38,15 +45,56 @@ final class KeyModel {
   private long examinedNanos;
 
   KeyModel(FitContext context, boolean keyed) {
+    this.context = context;
+    this.keyed = keyed;
     learners = new Learner[context.settings.methods().size()];
     for (int i = 0; i < learners.length; i++)
-      learners[i] = context.newLearner(context.settings.methods().get(i), keyed);
+      learners[i] = newLearner(i, context.problem.forgetting);
     sample = new RowSample(context.problem, keyed);
-    terms = keyed ? context.terms : null;
+    ladder = context.newLadder(learners[0], keyed);
+  }
+
+  private Learner newLearner(int place, Forgetting forgetting) {
+    return context.newLearner(context.settings.methods().get(place), keyed, forgetting);
+  }
+
+  private Forgetting forgetting() {
+    return learners[0].problem.forgetting;
   }
 
   void learn(Rows rows) {
-    for (Learner learner : learners) learner.learn(rows);
+    if (forgetting().stopped() && context.problem.forgetting.fades()) startClock(rows.clock(0));
+    if (context.demand.scores()) for (Learner learner : learners) learner.score(rows);
+    if (ladder == null) {
+      for (Learner learner : learners) learner.learn(rows);
+      gather(rows);
+      return;
+    }
+    for (int from = 0; from < rows.size(); ) {
+      Rows rest = rows.part(from, rows.size());
+      int taken = ladder.learn(rest);
+      gather(rest.part(0, taken));
+      from += taken;
+      if (learners[0].equals(ladder.chosen())) continue;
+      learners[0] = ladder.chosen();
+      sample.forgetBy(forgetting());
+    }
+  }
+
+  /** Lets a memory that was saved without a time fade from this one on. */
+  private void startClock(double now) {
+    Forgetting timed = context.problem.forgetting;
+    List<LearnerRecord> saved =
+        saveLearners().stream()
+            .map(each -> Repacing.of(each, Forgetting.STOPPED, timed, now))
+            .toList();
+    sample.rows.stamp(now, 0);
+    restore(saved, sample.save());
+  }
+
+  /** Keeps what its results are tried on. */
+  private void gather(Rows rows) {
+    ResidualBins.TermEvaluator terms = keyed ? context.terms : null;
     if (bins == null && terms != null && learners[0].count() > RowSample.ROWS_OF_A_KEY) {
       bins = new ResidualBins(terms);
       bins.offer(sample.rows);
@@ -89,14 +137,16 @@ final class KeyModel {
   private Evidence evidence(ColumnExtremes extremes) {
     Rows pairs = sample.remembered(clock());
     // A key's own sample is small, but where its rows are kept it can have as many as a fit alone.
-    boolean kept =
-        keptRows() > pairs.size() && keptRows() >= Math.min(learners[0].count(), EVIDENCE_ROWS);
     Memory memory = learners[0].memory();
+    int held = memory == null ? 0 : memory.keptRows();
+    boolean kept = held > pairs.size() && held >= Math.min(learners[0].count(), EVIDENCE_ROWS);
     Rows rows =
         kept && memory != null
             ? memory.kept().history().sample(Math.max(EVIDENCE_ROWS, pairs.size()))
             : pairs;
-    return new Evidence(rows, pairs, extremes, bins);
+    // The bins fade as the settings say, and so know nothing of a half-life that was picked.
+    boolean binned = forgetting().pace() == context.problem.forgetting.pace();
+    return new Evidence(rows, pairs, extremes, binned ? bins : null);
   }
 
   /** Counts its steps on from those of the one that it replaces, and returns itself. */
@@ -112,8 +162,9 @@ final class KeyModel {
     return memory == null ? 0 : memory.clock();
   }
 
-  /** The rows that each of its memories keeps. */
+  /** The most rows that one of its memories keeps. */
   int keptRows() {
+    if (ladder != null) return ladder.keptRows();
     Memory memory = learners[0].memory();
     return memory == null ? 0 : memory.keptRows();
   }
@@ -121,13 +172,14 @@ final class KeyModel {
   /** Folds the rows that it keeps beyond their limit. */
   void shed() {
     for (Learner learner : learners) learner.shed();
+    if (ladder != null) ladder.shed();
   }
 
   /** About what it takes of the heap. */
   long bytes() {
     long bytes = sample.rows.bytes() + (bins == null ? 0 : bins.bytes());
     for (Learner learner : learners) bytes += learner.bytes();
-    return bytes;
+    return ladder == null ? bytes : bytes + ladder.bytes();
   }
 
   void saveBins(FitRecord.Builder saved) {
@@ -135,21 +187,31 @@ final class KeyModel {
   }
 
   void restoreBins(FitRecord saved) {
-    if (!saved.hasBins() || terms == null) return;
-    bins = new ResidualBins(terms);
+    if (!saved.hasBins() || !keyed || context.terms == null) return;
+    bins = new ResidualBins(context.terms);
     bins.restore(saved.getBins());
   }
 
   List<LearnerRecord> saveLearners() {
     List<LearnerRecord> saved = new ArrayList<>(learners.length);
-    for (Learner learner : learners) saved.add(learner.save().build());
+    for (Learner learner : learners) {
+      LearnerRecord.Builder record = learner.save();
+      if (ladder != null) ladder.save(record);
+      saved.add(record.build());
+    }
     return saved;
   }
 
-  /** Takes up saved state, and returns itself. It must not have learned anything. */
+  /** Takes up saved state in place of its own, and returns itself. */
   KeyModel restore(List<LearnerRecord> savedLearners, SampleRecord savedSample) {
-    for (int i = 0; i < learners.length; i++) learners[i].restore(savedLearners.get(i));
-    sample.restore(savedSample);
+    for (int i = 0; i < learners.length; i++) {
+      LearnerRecord saved = savedLearners.get(i);
+      learners[i] = newLearner(i, context.problem.forgetting.of(saved.getMemory()));
+      learners[i].restore(saved);
+    }
+    ladder = context.newLadder(learners[0], keyed);
+    if (ladder != null) ladder.restore(savedLearners.get(0));
+    sample.restore(savedSample, forgetting());
     return this;
   }
 }

@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import io.fluxfit.text.TimeUnits;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -46,22 +47,16 @@ public record Span(double length, boolean timed) {
           "'" + text + "' is neither a number of rows nor a time such as 90s, 10m, 1h or 7d");
     }
     double amount = Double.parseDouble(parts.group(1));
-    return switch (parts.group(2)) {
-      case "ms" -> new Span(amount / 1000, true);
-      case "s" -> new Span(amount, true);
-      case "m", "min" -> new Span(amount * 60, true);
-      case "h" -> new Span(amount * 3600, true);
-      case "d" -> new Span(amount * 86_400, true);
-      case "w" -> new Span(amount * 604_800, true);
-      default -> rows(amount);
-    };
+    return parts.group(2).isEmpty()
+        ? rows(amount)
+        : new Span(TimeUnits.seconds(amount, parts.group(2)), true);
   }
 
   @Override
   public String toString() {
     if (isAuto()) return "auto";
     String amount =
-        length == Math.rint(length) ? Long.toString((long) length) : Double.toString(length);
+        length == (double) (long) length ? Long.toString((long) length) : Double.toString(length);
     return timed ? amount + "s" : amount;
   }
 }

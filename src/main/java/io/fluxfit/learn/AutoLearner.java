@@ -51,7 +51,7 @@ public final class AutoLearner extends MemoryLearner {
   }
 
   @Override
-  public void learn(Rows rows) {
+  void take(Rows rows) {
     finished = false;
     WindupGuard windup = memory.windup;
     if (windup == null) {
@@ -61,13 +61,41 @@ public final class AutoLearner extends MemoryLearner {
     for (int from = 0; from < rows.size(); ) {
       int to = from + 1;
       while (to < rows.size() && rows.clock(to) < solveBy) to++;
-      remember(to - from == rows.size() ? rows : rows.slice(from, to));
+      remember(rows.part(from, to));
       if (to < rows.size() || memory.clock() >= solveBy) {
         if (follower == null || windup.steadiness(memory.clock()) > 1) refresh();
         solveBy = memory.clock() + HALF_LIVES_BETWEEN_SOLVES * problem.forgetting.halfLife();
       }
       from = to;
     }
+  }
+
+  /** A saved one, under the half-life that it had. {@code settings} is the engine's workspace. */
+  public static AutoLearner restored(
+      Workspace settings, IntSupplier rowLimit, LearnerRecord saved) {
+    AutoLearner learner =
+        new AutoLearner(
+            settings.under(settings.problem.forgetting.of(saved.getMemory())), rowLimit);
+    learner.restore(saved);
+    return learner;
+  }
+
+  /** Takes the estimate of a fit to the same stream as the one to descend from, or to hold. */
+  void startFrom(AutoLearner other) {
+    if (!other.memory.isAnchored()) return;
+    System.arraycopy(other.parameters, 0, parameters, 0, parameters.length);
+    if (problem.curved) memory.anchorAt(other.memory.anchor(), workspace.linearizer.newSummary());
+  }
+
+  /** Goes on with another's counts, and with its searches if it has taken its estimate. */
+  @Override
+  void succeed(Learner previous) {
+    super.succeed(previous);
+    SearchSchedule searched = previous.searches();
+    if (follower != null
+        && searched != null
+        && memory.isAnchored()
+        && follower.searches.starts == 0) follower.searches.set(searched);
   }
 
   private void remember(Rows rows) {

@@ -98,7 +98,7 @@ public final class DescentLearner extends MemoryLearner {
   }
 
   @Override
-  public void learn(Rows rows) {
+  void take(Rows rows) {
     add(rows);
     surface.earn(rows.size());
     last = null;
@@ -143,7 +143,8 @@ public final class DescentLearner extends MemoryLearner {
     if (!problem.curved) return true;
     if (searches != null && !isWarmingUp() && last == null) {
       boolean inTrouble = !memory.isAnchored() || status == Status.DIVERGED;
-      if (searches.isDue(memory, inTrouble)) search(searches, false, searches.budget(memory));
+      if (searches.isDue(memory, searches.isNoise(memory), inTrouble))
+        search(searches, false, searches.budget(memory));
     }
     boolean started = searches == null || searches.starts > 0 || memory.isAnchored();
     if (started && (!memory.isAnchored() || surface.needsRescaling())) {
@@ -234,7 +235,7 @@ public final class DescentLearner extends MemoryLearner {
     if (reached == Status.CONVERGED
         && last == null
         && searches != null
-        && searches.isInDoubt(memory)) reached = Status.CONVERGING;
+        && searches.isInDoubt(memory, searches.isNoise(memory))) reached = Status.CONVERGING;
     setStatus(diverged ? Status.DIVERGED : isWarmingUp() ? Status.WARMING_UP : reached);
     current = true;
   }

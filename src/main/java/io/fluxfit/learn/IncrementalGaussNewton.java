@@ -106,7 +106,7 @@ final class IncrementalGaussNewton {
     boolean defers = memory.borrowed() && !exact && memory.seen() - followedAt <= Rows.BLOCK;
     followedAt = memory.seen();
     if (!memory.isAnchored()) {
-      boolean due = exact || problem.model.isLinear() || searches.isDue(memory, true);
+      boolean due = exact || problem.model.isLinear() || searches.isDue(memory, false, true);
       return conclude(parameters, due ? begin(exact).iterates() : List.of(), exact);
     }
     QuadraticModel quadratic = workspace.quadratic(memory);
@@ -115,11 +115,12 @@ final class IncrementalGaussNewton {
     double[] foreseen = anchor.clone();
     boolean undetermined = finite && workspace.minimise(memory, foreseen).heldCount() > 0;
     double unit = unit(quadratic);
+    boolean noise = isNoise();
     boolean search =
         !problem.model.isLinear()
             && (exact
                 ? !searches.isRecent(memory)
-                : !defers && searches.isDue(memory, !finite || !settled || undetermined));
+                : !defers && searches.isDue(memory, noise, !finite || !settled || undetermined));
     boolean trusted =
         finite && settled && !undetermined && region.contains(quadratic, foreseen, unit);
     boolean arrived =
@@ -135,7 +136,6 @@ final class IncrementalGaussNewton {
                         ? UNSETTLED_PARTS
                         : problem.loss.isSquared() ? SQUARED_PARTS : ROBUST_PARTS)
             || size <= FEW_ROWS;
-    boolean noise = !problem.model.isLinear() && searches.isNoise(memory);
     // A row's share of a pass costs about the square of the parameters, and noise gets no discount.
     long owed =
         noise
@@ -144,7 +144,7 @@ final class IncrementalGaussNewton {
     boolean affordable = since * ALLOWANCE >= owed && !(noise && defers);
     if (effort == Effort.FOLLOW && !search && !(wanted && affordable)) {
       System.arraycopy(trusted ? foreseen : anchor, 0, parameters, 0, anchor.length);
-      return new Arrival(status(parameters, undetermined, arrived, false), List.of());
+      return new Arrival(status(parameters, undetermined, arrived && isLowest(noise)), List.of());
     }
     IrlsSolver irls = new IrlsSolver(workspace, memory.kept(), workspace.floors(memory));
     Minimum end = descend(foreseen, irls, exact);
@@ -307,7 +307,16 @@ final class IncrementalGaussNewton {
         (!undetermined && region.contains(quadratic, last, unit(quadratic)))
             || (exact && isPolish(anchor, last));
     System.arraycopy(settled && small && safe ? last : anchor, 0, parameters, 0, last.length);
-    return new Arrival(status(parameters, undetermined, true, exact), iterates);
+    return new Arrival(status(parameters, undetermined, exact || isLowest(isNoise())), iterates);
+  }
+
+  private boolean isNoise() {
+    return !problem.model.isLinear() && searches.isNoise(memory);
+  }
+
+  /** Whether no other minimum can have become the lowest since the latest search. */
+  private boolean isLowest(boolean noise) {
+    return problem.model.isLinear() || !searches.isInDoubt(memory, noise);
   }
 
   /** Whether no nonlinear parameter changes in its first six digits. */
@@ -319,12 +328,11 @@ final class IncrementalGaussNewton {
     return true;
   }
 
-  private Status status(double[] parameters, boolean undetermined, boolean arrived, boolean exact) {
+  private Status status(double[] parameters, boolean undetermined, boolean arrived) {
     QuadraticModel quadratic = workspace.quadratic(memory);
     if (!quadratic.isFinite() || quadratic.outOfRange(parameters) >= 0) return Status.DIVERGED;
     if (undetermined) return Status.UNDETERMINED;
-    boolean lowest = exact || problem.model.isLinear() || !searches.isInDoubt(memory);
-    return settled && arrived && lowest ? Status.CONVERGED : Status.CONVERGING;
+    return settled && arrived ? Status.CONVERGED : Status.CONVERGING;
   }
 
   PassesRecord save() {

@@ -1,6 +1,8 @@
 package io.fluxfit.learn;
 
 import io.fluxfit.fit.Status;
+import io.fluxfit.formula.Evaluator;
+import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class Learner {
   /** Within this many standard errors of the minimum, a descent counts as converged. */
   static final double CONVERGED = 0.01;
+
+  /** Its error of prediction has a half-life of a hundred rows. */
+  private static final double MISS_DECAY = Math.pow(0.5, 1 / 100.0);
 
   public final Workspace workspace;
   public final Problem problem;
@@ -51,6 +56,8 @@ public abstract class Learner {
     gradientNorm = original.gradientNorm;
     steps = original.steps;
     convergedSince = original.convergedSince;
+    missSquares = original.missSquares;
+    missMass = original.missMass;
   }
 
   public Status status() {
@@ -75,14 +82,37 @@ public abstract class Learner {
 
   /** The half-life in use, in rows. NaN if there is none, or if it is a time. */
   public double halfLife() {
-    return problem.forgetting.fades() && !problem.forgetting.timed()
-        ? problem.forgetting.halfLife()
-        : Double.NaN;
+    double pace = problem.forgetting.pace();
+    return Double.isFinite(pace) && !problem.forgetting.timed() ? pace : Double.NaN;
   }
 
   /** Its recent error in predicting rows that it had yet to learn; NaN if none was scored. */
   public double predictionRmse() {
     return Math.sqrt(missSquares / missMass);
+  }
+
+  /** Scores the parameters as they stand on rows that it is about to learn. */
+  public void score(Rows rows) {
+    // The wild misses of a curve through its first few rows would outlast hundreds of good ones.
+    if (status == Status.WARMING_UP || problem.hasFewRows((double) count())) return;
+    Evaluator sides = workspace.linearizer.sides(rows, parameters);
+    double[] actual = sides.output(Linearizer.LEFT);
+    double[] predicted = sides.output(Linearizer.RIGHT);
+    for (int i = 0; i < rows.size(); i++) {
+      double miss = actual[i] - predicted[i];
+      double sum = MISS_DECAY * missSquares + rows.weight(i) * miss * miss;
+      if (!Double.isFinite(sum)) continue;
+      missSquares = sum;
+      missMass = MISS_DECAY * missMass + 1;
+    }
+  }
+
+  /** Takes the place of another fit to the same stream, and goes on with its counts. */
+  void succeed(Learner previous) {
+    steps = previous.steps;
+    convergedSince = previous.convergedSince;
+    missSquares = previous.missSquares;
+    missMass = previous.missMass;
   }
 
   public abstract void learn(Rows rows);
@@ -183,7 +213,9 @@ public abstract class Learner {
         .setLossExcess(lossExcess)
         .setGradientNorm(gradientNorm)
         .setSteps(steps)
-        .setConvergedSince(convergedSince);
+        .setConvergedSince(convergedSince)
+        .setMissSquares(missSquares)
+        .setMissMass(missMass);
   }
 
   /** Takes up saved state. It must not have learned anything. */
@@ -199,5 +231,7 @@ public abstract class Learner {
     gradientNorm = saved.getGradientNorm();
     steps = saved.getSteps();
     convergedSince = saved.getConvergedSince();
+    missSquares = saved.getMissSquares();
+    missMass = saved.getMissMass();
   }
 }

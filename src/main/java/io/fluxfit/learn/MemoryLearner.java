@@ -32,6 +32,14 @@ abstract class MemoryLearner extends Learner {
     ended = original.ended;
   }
 
+  @Override
+  public final void learn(Rows rows) {
+    take(problem.forgetting.stopped() ? rows.slice(0, rows.size()).stamp(0, 0) : rows);
+  }
+
+  /** Learns rows whose clocks are those of its memory. */
+  abstract void take(Rows rows);
+
   final void add(Rows rows) {
     memory.add(rows);
     ended = false;

@@ -38,8 +38,6 @@ public final class SearchSchedule {
   /** On noise, the new rows between searches, as a multiple of the old. */
   private static final int GROWTH_ON_NOISE = 3;
 
-  private static final int FEW_ROWS_PER_PARAMETER = 3;
-
   /** In the units of a {@link SearchBudget}: what each row pays for, and what may be owed. */
   private static final long EARNED = 2_000;
 
@@ -77,9 +75,9 @@ public final class SearchSchedule {
     return agreed;
   }
 
-  boolean isDue(Memory memory, boolean inTrouble) {
+  /** {@code noise} is what {@link #isNoise} says, here and in {@link #isInDoubt}. */
+  boolean isDue(Memory memory, boolean noise, boolean inTrouble) {
     long since = memory.seen() - searchedAt;
-    boolean noise = isNoise(memory);
     long growth = noise ? GROWTH_ON_NOISE * searchedAt : searchedAt * 2 / 3;
     if (since >= Math.min(growth, Math.max(memory.kept().size(), LONGEST_GAP))) {
       alarms = 0;
@@ -87,10 +85,10 @@ public final class SearchSchedule {
     }
     if (owed - since * EARNED > CREDIT) return false;
     // A verdict of noise was on rows that a window or half-life has since let go.
-    boolean forgets = workspace.problem.forgetting.forgets();
+    boolean forgets = Double.isFinite(workspace.problem.forgetting.horizon(1));
     if (noise && forgets && since >= memory.summary().effectiveCount() / 2) return true;
     long patience = Math.min(searchedAt / 8, LONGEST_GAP_IN_TROUBLE);
-    if (!noise && since > patience + 2 && (inTrouble || isInDoubt(memory))) return true;
+    if (!noise && since > patience + 2 && (inTrouble || isInDoubt(memory, false))) return true;
     if (!memory.isAnchored() || since <= (patience >> Math.max(0, HASTE - alarms)) + 2)
       return false;
     if (!(rise(memory) > ALARM + ALARM_PER_ROOT * Math.sqrt(changedRows(memory)))) return false;
@@ -103,9 +101,7 @@ public final class SearchSchedule {
    * wasted.
    */
   boolean isNoise(Memory memory) {
-    if (!memory.isAnchored()
-        || memory.count() < (long) FEW_ROWS_PER_PARAMETER * workspace.problem.parameters)
-      return false;
+    if (!memory.isAnchored() || workspace.problem.hasFewRows((double) memory.count())) return false;
     QuadraticModel quadratic = workspace.quadratic(memory);
     Summary summary = memory.summary();
     return quadratic.isFinite()
@@ -118,9 +114,9 @@ public final class SearchSchedule {
   }
 
   /** Whether the rows since the latest search may have made another minimum the lowest. */
-  boolean isInDoubt(Memory memory) {
+  boolean isInDoubt(Memory memory, boolean noise) {
     if (!memory.isAnchored()) return false;
-    if (cutShort && isNoise(memory)) return true;
+    if (cutShort && noise) return true;
     if (memory.seen() == searchedAt) return false;
     // What this minimum has lost, and what another can have gained from the same rows by chance.
     double swing = rise(memory) + LUCK_PER_ROOT * Math.sqrt(changedRows(memory));

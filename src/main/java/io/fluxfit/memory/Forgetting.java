@@ -3,40 +3,82 @@ package io.fluxfit.memory;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
-import org.jspecify.annotations.Nullable;
+import io.fluxfit.state.schema.MemoryRecord;
 
 /**
  * How old rows lose their say. Both lengths are in units of the clock, and infinite when not set.
  *
  * @param timed whether the clock is the rows' time in seconds, and not their count
+ * @param auto whether each key picks its half-life, of which this is one
+ * @param stopped whether the clock stands at zero: rows that have faded keep their weights, and new
+ *     ones do not fade
  */
-public record Forgetting(double window, double halfLife, boolean timed) {
-  static Forgetting of(Settings settings) {
-    return new Forgetting(
-        length(settings.find(Setting.WINDOW)),
-        length(settings.find(Setting.HALF_LIFE)),
-        settings.forgetsByTime());
+public record Forgetting(
+    double window, double halfLife, boolean timed, boolean auto, boolean stopped) {
+  private static final double NONE = Double.POSITIVE_INFINITY;
+
+  /** Under it, a row's clock is the log2 of its weight. */
+  public static final Forgetting STOPPED = new Forgetting(NONE, 1, false, false, true);
+
+  public static Forgetting of(Settings settings) {
+    Span halfLife = settings.find(Setting.HALF_LIFE);
+    return of(settings, halfLife == null ? "none" : halfLife.toString());
   }
 
-  private static double length(@Nullable Span span) {
-    return span == null ? Double.POSITIVE_INFINITY : span.length();
+  /** With another half-life, as stored settings spell it: none, auto, rows, or seconds and an s. */
+  public static Forgetting of(Settings settings, String halfLife) {
+    Span window = settings.find(Setting.WINDOW);
+    boolean auto = halfLife.equals("auto");
+    return new Forgetting(
+        window == null ? NONE : window.length(),
+        auto || halfLife.equals("none") ? NONE : Double.parseDouble(halfLife.replace("s", "")),
+        halfLife.endsWith("s") || (window != null && window.timed()),
+        auto,
+        false);
+  }
+
+  /** One of the half-lives that a key may pick. */
+  public static Forgetting picked(double rows) {
+    return new Forgetting(NONE, rows, false, true, false);
+  }
+
+  /** That of a saved memory, where this is that of its settings. */
+  public Forgetting of(MemoryRecord saved) {
+    return saved.getStopped() ? STOPPED : saved.hasHalfLife() ? picked(saved.getHalfLife()) : this;
+  }
+
+  /** Says in a saved memory what its settings do not. */
+  MemoryRecord.Builder label(MemoryRecord.Builder saved) {
+    return (auto && fades() ? saved.setHalfLife(halfLife) : saved.clearHalfLife())
+        .setStopped(stopped);
   }
 
   public boolean windowed() {
-    return window < Double.POSITIVE_INFINITY;
+    return window < NONE;
   }
 
+  /** Whether rows have weights by their clocks. */
   public boolean fades() {
-    return halfLife < Double.POSITIVE_INFINITY;
+    return halfLife < NONE;
   }
 
-  /** Whether old rows lose their say in any way. */
+  /** The half-life of a new row; infinite if it will not fade. */
+  public double pace() {
+    return stopped ? NONE : halfLife;
+  }
+
+  /** Whether old rows can lose their say in any way. */
   public boolean forgets() {
-    return windowed() || fades();
+    return windowed() || pace() < NONE || auto;
   }
 
   public boolean countsRows() {
     return !timed && forgets();
+  }
+
+  /** How much of the clock is in the window and within so many half-lives. */
+  public double horizon(int halfLives) {
+    return Math.min(window, halfLives * pace());
   }
 
   /** What is left of a weight after this much of the clock. */

@@ -126,7 +126,7 @@ final class KeptBlocks {
       }
       lacking -= mass;
     }
-    linearizer.fold(open, from == 0 ? rows : rows.slice(from, rows.size), anchor);
+    linearizer.fold(open, rows.part(from, rows.size), anchor);
   }
 
   private void add(Summary block) {

@@ -249,6 +249,23 @@ public final class KeptRows {
     return sample;
   }
 
+  /** A copy of the latest rows: at most {@code most}, and none that has lost half its weight. */
+  public Rows latest(int most) {
+    int first = blocks.size();
+    int count = 0;
+    while (first > 0 && count < most) count += blocks.get(--first).rows.size;
+    Rows latest = new Rows(problem.variables, Math.max(1, Math.min(count, most)));
+    int passed = Math.max(0, count - most);
+    for (Block block : blocks.subList(first, blocks.size())) {
+      Rows rows = block.rows;
+      while (passed < rows.size && problem.forgetting.decay(clock - rows.clock(passed)) < 0.5)
+        passed++;
+      latest.append(rows, passed, rows.size);
+      passed = 0;
+    }
+    return latest;
+  }
+
   /** These very rows if they are few enough, else a {@link #sample}. */
   public KeptRows thinned(int most) {
     return size <= most ? this : of(problem, sample(most));

@@ -84,6 +84,11 @@ public final class Linearizer {
     return new Linearizer(problem, loss, cancelled);
   }
 
+  /** One for the same formula and loss under another forgetting, and cancelled with this. */
+  public Linearizer under(Forgetting forgetting) {
+    return new Linearizer(new Problem(problem, forgetting), loss, cancelled);
+  }
+
   /** One for this thread that sees a loss with a corner as {@link Losses#withKernel} does. */
   public Linearizer withKernel() {
     if (kernel == null) kernel = new Linearizer(problem, Losses.withKernel(loss), cancelled);

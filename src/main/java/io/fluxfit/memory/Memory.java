@@ -134,6 +134,13 @@ public final class Memory {
     else if (anchored) linearizer.fold(summary, rows, anchor);
   }
 
+  /** Counts the rows of a longer memory of the same stream as its own. The others have faded. */
+  public void standFor(Memory longer) {
+    seen = longer.seen;
+    if (kept == null)
+      System.arraycopy(longer.summary.extremes, 0, summary.extremes, 0, summary.extremes.length);
+  }
+
   /** All its rows as blocks at the anchor. */
   public Blocks blocks() {
     if (kept != null) return blocksAfter(kept.archive.blocks(problem, anchor), linearizer, anchor);
@@ -254,7 +261,7 @@ public final class Memory {
     if (recentInflation != null) saved.setRecentInflation(recentInflation.save());
     saved.setRecentUntil(recentUntil);
     if (window == null) saved.setSummary(summary.save());
-    return saved.build();
+    return problem.forgetting.label(saved).build();
   }
 
   public void restore(MemoryRecord saved) {
@@ -263,7 +270,7 @@ public final class Memory {
     anchored |= saved.hasAnchor();
     if (saved.hasAnchor()) anchor = LinearizationPoint.restore(saved.getAnchor(), problem);
     if (kept != null) kept.restore(saved.getKept(), linearizer);
-    if (windup != null) windup.restore(saved.getWindup());
+    if (windup != null && saved.hasWindup()) windup.restore(saved.getWindup());
     if (saved.hasBlocks()) blocks = StreamBlocks.restore(saved.getBlocks(), linearizer);
     if (problem.errors != Errors.CLASSICAL) recentUntil = saved.getRecentUntil();
     if (saved.hasRecentInflation()) recentInflation = Inflation.restore(saved.getRecentInflation());

@@ -13,6 +13,7 @@ import java.util.Arrays;
  */
 public final class Problem {
   private static final int MOST_NARROW_PARAMETERS = 64;
+  private static final double FEW_ROWS_PER_PARAMETER = 3;
 
   /** In reading order, as is every row inside a fit. */
   public final Model model;
@@ -54,6 +55,21 @@ public final class Problem {
     origin = new LinearizationPoint(new double[parameters], Double.NaN);
   }
 
+  /** The same with another forgetting. */
+  Problem(Problem original, Forgetting forgetting) {
+    model = original.model;
+    parameters = original.parameters;
+    variables = original.variables;
+    layout = original.layout;
+    loss = original.loss;
+    this.forgetting = forgetting;
+    errors = original.errors;
+    absoluteWeights = original.absoluteWeights;
+    inputs = original.inputs;
+    curved = original.curved;
+    origin = original.origin;
+  }
+
   /** Whether errors can rest on the weights. Under a robust loss they depend on the outliers. */
   public boolean knowsNoise() {
     return absoluteWeights && loss.isSquared() && errors != Errors.CLASSICAL;
@@ -62,6 +78,11 @@ public final class Problem {
   /** Whether whole summaries of {@link Blocks} would cost too much time and heap. */
   public boolean isWide() {
     return parameters > MOST_NARROW_PARAMETERS;
+  }
+
+  /** Whether so few rows are to spare that a fit can make its residuals as small as it likes. */
+  public boolean hasFewRows(double rows) {
+    return rows < FEW_ROWS_PER_PARAMETER * parameters;
   }
 
   /** What a sum over rows is divided by to give the loss. */

@@ -57,7 +57,7 @@ public final class ResidualMoments {
   private static final int SQUARES = 3;
   private static final int SQUARES_BY_LEVERAGE = 4;
   private static final int SQUARES_BY_LEVERAGE_SQUARED = 5;
-  private static final int CLOCK = 6;
+  static final int CLOCK = 6;
   private static final int MEAN_WEIGHT = 7;
   private static final int FIRST_ARRAY = 8;
 

@@ -17,6 +17,7 @@ public final class RowSample {
 
   private final Problem problem;
   private final int capacity;
+  private Forgetting forgetting;
   public final Rows rows;
   private long stride = 2;
 
@@ -28,9 +29,19 @@ public final class RowSample {
 
   public RowSample(Problem problem, boolean keyed) {
     this.problem = problem;
+    forgetting = problem.forgetting;
     int most = keyed ? ROWS_OF_A_KEY : ROWS;
     capacity = Math.max(4, Math.min(most, MOST_VALUES / problem.variables)) & ~3;
     rows = new Rows(problem.variables, 2);
+  }
+
+  /** Follows a fit whose half-life has changed. A shorter one needs rows that are closer. */
+  public void forgetBy(Forgetting changed) {
+    if (wide != null) wide.forgetBy(changed);
+    forgetting = changed;
+    double span = changed.horizon(HALF_LIVES_SHOWN);
+    while (changed.countsRows() && stride > 2 && stride * capacity > 8 * span) stride /= 2;
+    wait = Math.min(wait, 2 * stride);
   }
 
   public void offer(Rows offered) {
@@ -65,10 +76,12 @@ public final class RowSample {
   }
 
   private int forgotten(double now) {
-    double edge =
-        now
-            - Math.min(
-                problem.forgetting.window(), HALF_LIVES_SHOWN * problem.forgetting.halfLife());
+    return forgotten(rows, forgetting, now);
+  }
+
+  /** How many of a sample's first rows are too old to show. */
+  static int forgotten(Rows rows, Forgetting forgetting, double now) {
+    double edge = now - forgetting.horizon(HALF_LIVES_SHOWN);
     int old = 0;
     while (old + 1 < rows.size && rows.clock(old) <= edge) old += 2;
     return old;
@@ -76,7 +89,8 @@ public final class RowSample {
 
   /** A copy of the sampled rows that the fit still remembers, beginning with a pair. */
   public Rows remembered(double now) {
-    return rows.slice(forgotten(now), rows.size);
+    Rows remembered = rows.slice(forgotten(now), rows.size);
+    return forgetting.stopped() ? remembered.stamp(0, 0) : remembered;
   }
 
   /** Begins a larger sample with the rows at hand. Returns false if there is no need for one. */
@@ -85,6 +99,7 @@ public final class RowSample {
     RowSample larger = new RowSample(problem, false);
     if (larger.capacity == capacity) return false;
     larger.rows.append(rows, 0, rows.size);
+    larger.forgetting = forgetting;
     wide = larger;
     return true;
   }
@@ -102,7 +117,9 @@ public final class RowSample {
     return SampleRecord.newBuilder().setRows(rows.save()).setStride(stride).setWait(wait).build();
   }
 
-  public void restore(SampleRecord saved) {
+  public void restore(SampleRecord saved, Forgetting current) {
+    forgetting = current;
+    wide = null;
     rows.restore(saved.getRows());
     stride = saved.getStride();
     wait = saved.getWait();

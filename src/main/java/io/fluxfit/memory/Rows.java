@@ -136,6 +136,25 @@ public final class Rows {
     return new Rows(values.length, to - from).append(this, from, to);
   }
 
+  /** These very rows if that is all of them, else a {@link #slice}. */
+  public Rows part(int from, int to) {
+    return to - from == size ? this : slice(from, to);
+  }
+
+  /** Gives its rows clocks that rise by {@code step} up to {@code last}, and returns itself. */
+  public Rows stamp(double last, double step) {
+    for (int i = 0; i < size; i++) setClock(i, last - step * (size - 1 - i));
+    return this;
+  }
+
+  /** Adds rows at its end, and lets the oldest go as it would grow past {@code most}. */
+  public void slide(Rows source, int most, int slack) {
+    int added = Math.min(source.size, most);
+    if (size + added > most + slack) removeFirst(size + added - most);
+    if (size + added > capacity) resize(Math.min(most + slack, 2 * (size + added)));
+    append(source, source.size - added, source.size);
+  }
+
   /** The variables of one row. */
   public double[] row(int row) {
     double[] variables = new double[values.length];

@@ -61,7 +61,7 @@ final class StreamBlocks {
       int to = (int) Math.min(rows.size, from + room);
       if (linearizer.problem.forgetting.fades())
         for (int i = from + 1; i < to; i++) if (rows.clock(i) > endsAt) to = i;
-      foldRun(linearizer, total, to - from == rows.size ? rows : rows.slice(from, to), anchor);
+      foldRun(linearizer, total, rows.part(from, to), anchor);
       from = to;
     }
   }

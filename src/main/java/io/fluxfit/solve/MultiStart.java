@@ -333,41 +333,32 @@ public final class MultiStart {
     boolean alias =
         !workspace.starts.anyGiven()
             && frequencies.totalCycles(first.end.parameters()) > slowest + 1;
-    if (given && !alias && tied.get(0).equals(first)) {
-      boolean shortcut = first.rank > 1.5 * nearest.rank;
-      return new Outcome(
-          first.end,
-          (shortcut ? nearest : first).origin,
-          true,
-          shortcut,
-          attempts.size(),
-          tied.size(),
-          lead(lowest),
-          spent() * problem.parameters,
-          isSpent() || affordable(STEPS) < STEPS);
-    }
-    Attempt plainest =
-        tied.stream()
-            .min(
-                Comparator.<Attempt>comparingDouble(
-                        a -> Math.rint(4 * frequencies.totalCycles(a.end.parameters())))
-                    .thenComparingLong(
-                        a ->
-                            Arrays.stream(nonlinear).filter(j -> a.end.parameters()[j] < 0).count())
-                    .thenComparingLong(
-                        a -> Arrays.stream(a.end.parameters()).filter(value -> value < 0).count())
-                    .thenComparingDouble(Attempt::rank))
-            .orElseThrow();
+    boolean confirmed = given && !alias && tied.get(0).equals(first);
+    boolean shortcut = !confirmed || first.rank > 1.5 * nearest.rank;
     return new Outcome(
-        plainest.end,
-        nearest.origin,
-        false,
-        true,
+        (confirmed ? first : plainest(tied)).end,
+        (shortcut ? nearest : first).origin,
+        confirmed,
+        shortcut,
         attempts.size(),
         tied.size(),
         lead(lowest),
         spent() * problem.parameters,
         isSpent() || affordable(STEPS) < STEPS);
+  }
+
+  /** Of equal minima, the one with the lowest frequency and the fewest negative parameters. */
+  private Attempt plainest(List<Attempt> tied) {
+    return tied.stream()
+        .min(
+            Comparator.<Attempt>comparingDouble(
+                    a -> Math.rint(4 * frequencies.totalCycles(a.end.parameters())))
+                .thenComparingLong(
+                    a -> Arrays.stream(nonlinear).filter(j -> a.end.parameters()[j] < 0).count())
+                .thenComparingLong(
+                    a -> Arrays.stream(a.end.parameters()).filter(value -> value < 0).count())
+                .thenComparingDouble(Attempt::rank))
+        .orElseThrow();
   }
 
   private double lead(Minimum lowest) {

@@ -104,6 +104,13 @@ public final class QuadraticModel {
     return this;
   }
 
+  /** The same of a factor whose columns are the unknowns. */
+  void of(QrFactor system, double[] at, double rows) {
+    begin(at, rows);
+    triangle.set(system);
+    addPenalty();
+  }
+
   /** Reweighting overstates a robust loss's curvature, which would make every step too short. */
   private void soften(double ratio) {
     softening = ratio < 1 ? Math.max(SOFTEST, ratio) : 1;
@@ -113,13 +120,17 @@ public final class QuadraticModel {
     }
   }
 
-  private void load(CenteredQr system, double[] at, double rows) {
+  private void begin(double[] at, double rows) {
     anchor = at;
     mass = rows;
     divisor = problem.divisor(rows);
     unsmoothed = 0;
     counted = 0;
     robustVariance = Double.NaN;
+  }
+
+  private void load(CenteredQr system, double[] at, double rows) {
+    begin(at, rows);
     int lead = layout.lead;
     double[][] r = triangle.r;
     double[][] deviations = system.deviations.r;

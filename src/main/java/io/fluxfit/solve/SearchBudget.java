@@ -32,8 +32,7 @@ public record SearchBudget(long onNoise, long onSignal) {
   public static boolean isNoise(Problem problem, Summary summary, double squares) {
     double free = summary.mass() * (1 - problem.parameters / summary.effectiveCount());
     double chance = CHANCE * problem.parameters * Math.min(squares, summary.flatSquares()) / free;
-    // With so few rows to spare, a search can make the residuals as small as it likes.
-    return summary.effectiveCount() < 3 * problem.parameters
+    return problem.hasFewRows(summary.effectiveCount())
         || Math.abs(summary.flatSquares() - squares) <= chance
         || Math.abs(summary.totalSquares() - squares) <= chance;
   }

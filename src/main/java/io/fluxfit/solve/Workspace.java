@@ -1,12 +1,16 @@
 package io.fluxfit.solve;
 
 import io.fluxfit.fit.Settings;
+import io.fluxfit.linalg.QrFactor;
+import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Layout;
 import io.fluxfit.memory.LinearizationPoint;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Summary;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,8 @@ public final class Workspace {
 
   private int loadedVersion;
 
+  private final Map<Forgetting, Workspace> others = new HashMap<>();
+
   public Workspace(Settings settings) {
     problem = new Problem(settings);
     constraints = new Constraints(settings);
@@ -33,12 +39,19 @@ public final class Workspace {
     linearizer = new Linearizer(problem);
   }
 
-  /** Buffers for the same fit on another thread. */
+  /** Buffers for the same fit on another thread, or under another forgetting. */
   public Workspace(Workspace original, Linearizer own) {
-    problem = original.problem;
+    problem = own.problem;
     constraints = original.constraints;
     starts = original.starts;
     linearizer = own;
+  }
+
+  /** The one for this thread's fits that forget so. */
+  public Workspace under(Forgetting forgetting) {
+    if (forgetting.equals(problem.forgetting)) return this;
+    return others.computeIfAbsent(
+        forgetting, other -> new Workspace(this, linearizer.under(other)));
   }
 
   /** Solves the latest {@link #quadratic}. */
@@ -85,6 +98,17 @@ public final class Workspace {
     QuadraticSolver used = solver();
     used.minimise(parameters, null, floors(memory));
     return used;
+  }
+
+  /**
+   * Moves {@code parameters} to the minimum of a least-squares problem in the unknowns themselves.
+   *
+   * @param mass of its rows, by which penalties are weighed
+   */
+  public void minimise(QrFactor system, double mass, double[] parameters) {
+    loaded = null;
+    solver().quadratic.of(system, problem.origin.parameters, mass);
+    solver().minimise(parameters, null, null);
   }
 
   /**
