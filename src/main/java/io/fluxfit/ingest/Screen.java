@@ -117,7 +117,7 @@ final class Screen {
   }
 
   void restore(ScreenRecord saved, Problem problem) {
-    extremes.restore(saved.getExtremes());
+    if (saved.hasExtremes()) extremes.restore(saved.getExtremes());
     code = saved.getCode();
     codeColumn = saved.getCodeColumn();
     if (saved.getWaitingCount() > 0)

@@ -1,5 +1,6 @@
 package io.fluxfit.state;
 
+import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,9 +40,14 @@ public final class Identity {
     return given;
   }
 
-  /** Keys may come from another column or a topic's level, as long as there still are keys. */
+  /**
+   * Keys may come from another column or a topic's level, as long as there still are keys. Any
+   * half-life goes on from any other: see {@link HalfLifeChange}.
+   */
   private static boolean agree(String name, String was, String now) {
-    return was.equals(now) || (name.equals("key") && !was.equals("none") && !now.equals("none"));
+    return was.equals(now)
+        || name.equals(Setting.HALF_LIFE.name())
+        || (name.equals("key") && !was.equals("none") && !now.equals("none"));
   }
 
   /** How saved settings differ from these, in words; null if they do not. */

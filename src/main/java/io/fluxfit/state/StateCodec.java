@@ -66,11 +66,12 @@ public final class StateCodec {
   public FitRecord readFit(byte[] bytes) {
     if (isFormat1(bytes)) return Format1.fit(bytes, settings, linearizer);
     FitRecord fit = parse(FitRecord.parser(), bytes);
-    if (!fit.getShape().equals(shape)) requireCompatible(fit.getShape());
-    return fit;
+    if (fit.getShape().equals(shape)) return fit;
+    return new HalfLifeChange(requireCompatible(fit.getShape()), settings).apply(fit);
   }
 
-  private void requireCompatible(ShapeRecord saved) {
+  /** Returns the settings that it names. */
+  private Map<String, String> requireCompatible(ShapeRecord saved) {
     Map<String, String> given = new TreeMap<>();
     for (SettingRecord setting : saved.getSettingsList())
       given.put(setting.getName(), setting.getValue());
@@ -87,6 +88,7 @@ public final class StateCodec {
         || saved.getIntercept() != shape.getIntercept())
       throw new IllegalArgumentException(
           "the saved state orders the parameters in a way that this release cannot read");
+    return given;
   }
 
   public static TotalsRecord readTotals(byte[] bytes) {
