@@ -115,12 +115,41 @@ paths:
           style: form
           explode: true
           schema: { type: object, additionalProperties: { type: number } }
+        - $ref: "#/components/parameters/sigma"
+        - $ref: "#/components/parameters/weight"
       responses:
         "200":
           description: The prediction, which is null while the fit warms up.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Prediction" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /api/fits/{name}/solve:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    get:
+      operationId: solve
+      summary: The input that gives a reading, with its 95% interval
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/optimizer"
+        - { name: for, in: query, description: The input to find. A formula of one input needs none., schema: { type: string } }
+        - name: reading
+          in: query
+          required: true
+          description: A number for the target and for each other input, by name, as in y=100. Any other name is refused.
+          style: form
+          explode: true
+          schema: { type: object, additionalProperties: { type: number } }
+        - $ref: "#/components/parameters/sigma"
+        - $ref: "#/components/parameters/weight"
+      responses:
+        "200":
+          description: The solution, or the reason why there is none.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Solution" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /api/fits/{name}/events:
@@ -200,6 +229,8 @@ components:
     name: { name: name, in: path, required: true, description: The fit's --name., schema: { type: string } }
     key: { name: key, in: query, description: A value of the --key column., schema: { type: string, minLength: 1 } }
     optimizer: { name: optimizer, in: query, description: The first unless given., schema: { type: string } }
+    sigma: { name: sigma, in: query, description: "The reading's own standard deviation, for a fit with --sigma.", schema: { type: number, exclusiveMinimum: 0 } }
+    weight: { name: weight, in: query, description: "The reading's own weight, for any other fit.", schema: { type: number, exclusiveMinimum: 0 } }
 
   responses:
     Refusal:
@@ -221,6 +252,46 @@ components:
     Numbers: { type: object, additionalProperties: { $ref: "#/components/schemas/Number" } }
     Texts: { type: array, items: { type: string } }
     Skipped: { type: object, description: Rows by reason., additionalProperties: { type: integer } }
+
+    Time: { type: [string, "null"], description: "ISO 8601, in UTC." }
+
+    Derived:
+      type: object
+      required: [value, stderr, low, high]
+      additionalProperties: { $ref: "#/components/schemas/Number" }
+
+    Target:
+      type: [object, "null"]
+      required: [value, low, high]
+      additionalProperties: { $ref: "#/components/schemas/Number" }
+
+    Reach:
+      type: [object, "null"]
+      required: [value, at, low, high, time, time_low, time_high]
+      properties:
+        value: { type: number }
+        at: { $ref: "#/components/schemas/Number", description: In the input's units; null if the curve does not get there. }
+        low: { $ref: "#/components/schemas/Number", description: Null if not even its band does. }
+        high: { $ref: "#/components/schemas/Number", description: Null if it may never. }
+        time: { $ref: "#/components/schemas/Time" }
+        time_low: { $ref: "#/components/schemas/Time" }
+        time_high: { $ref: "#/components/schemas/Time" }
+
+    Solution:
+      type: object
+      required: [type, fit, key, optimizer, input, solved, low, high, extrapolated, in_range, problem]
+      properties:
+        type: { const: solution }
+        fit: { type: string }
+        key: { type: [string, "null"] }
+        optimizer: { type: string }
+        input: { type: string }
+        solved: { $ref: "#/components/schemas/Number", description: "The one solution in the fitted range, or else the nearest outside it." }
+        low: { $ref: "#/components/schemas/Number", description: Null if the interval is open. }
+        high: { $ref: "#/components/schemas/Number" }
+        extrapolated: { type: boolean }
+        in_range: { type: array, items: { type: number }, description: Every solution in the fitted range. }
+        problem: { type: [string, "null"], description: Why nothing was solved. }
 
     Fit:
       type: object
@@ -284,7 +355,7 @@ components:
 
     Prediction:
       $ref: "#/components/schemas/Event"
-      required: [type, row, predicted, low, high, actual]
+      required: [type, row, predicted, low, high, actual, extrapolated, target]
       properties:
         type: { const: prediction }
         row: { type: integer, description: '0 for one that was asked for.' }
@@ -292,6 +363,8 @@ components:
         low: { $ref: "#/components/schemas/Number" }
         high: { $ref: "#/components/schemas/Number" }
         actual: { $ref: "#/components/schemas/Number" }
+        extrapolated: { type: boolean }
+        target: { $ref: "#/components/schemas/Target", description: 'y itself, where the left side is such as log(y).' }
 
     Anomaly:
       $ref: "#/components/schemas/Event"
@@ -313,7 +386,7 @@ components:
 
     Result:
       $ref: "#/components/schemas/Event"
-      required: [type, status, reason, usable, formula, inputs, n, skipped, steps, loss, params, stderr, errors, intervals, chi2, dof, rmse, r2, n_effective, covariance, ranges, warnings, warning_codes, loss_excess, gradient_norm, steps_to_converge, starts, starts_agreed, observations, anomalies, changes]
+      required: [type, status, reason, usable, formula, inputs, n, skipped, steps, loss, params, fixed, stderr, errors, intervals, derived, reach, chi2, dof, rmse, r2, prediction_rmse, half_life, n_effective, covariance, ranges, warnings, warning_codes, loss_excess, gradient_norm, steps_to_converge, starts, starts_agreed, observations, anomalies, changes]
       properties:
         type: { const: result }
         status: { $ref: "#/components/schemas/Status" }
@@ -326,13 +399,18 @@ components:
         steps: { type: integer }
         loss: { $ref: "#/components/schemas/Number" }
         params: { $ref: "#/components/schemas/Numbers" }
+        fixed: { $ref: "#/components/schemas/Texts", description: 'The params that were held, and so have no errors.' }
         stderr: { $ref: "#/components/schemas/Numbers" }
         errors: { type: string, description: 'classical, robust or known.' }
         intervals: { type: object, additionalProperties: { type: array, items: { $ref: "#/components/schemas/Number" } }, description: 'At 95%.' }
+        derived: { type: object, additionalProperties: { $ref: "#/components/schemas/Derived" }, description: 'By name, with a 95% interval whose open end is null.' }
+        reach: { $ref: "#/components/schemas/Reach", description: 'Where the curve next gets to the value, or last did, with a 95% interval.' }
         chi2: { $ref: "#/components/schemas/Number" }
         dof: { $ref: "#/components/schemas/Number" }
         rmse: { $ref: "#/components/schemas/Number" }
         r2: { $ref: "#/components/schemas/Number" }
+        prediction_rmse: { $ref: "#/components/schemas/Number", description: 'In predicting each of about the latest 150 rows before it was learned.' }
+        half_life: { $ref: "#/components/schemas/Number", description: 'The one in use, in rows.' }
         n_effective: { $ref: "#/components/schemas/Number" }
         covariance: { type: [array, "null"], items: { type: array, items: { $ref: "#/components/schemas/Number" } } }
         ranges: { type: object, additionalProperties: { type: array, items: { $ref: "#/components/schemas/Number" } } }

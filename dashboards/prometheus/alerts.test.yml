@@ -211,3 +211,71 @@ tests:
             exp_annotations:
               summary: gone cannot be scraped
               action: Read the process's log and start it again. If it runs, see Prometheus's Targets page for the error.
+
+  - name: the early end of a reach raises an alert, until the part is replaced
+    interval: 5m
+    input_series:
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="clogging", estimate="early"}
+        values: 700000 518400 518400 3000000
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="clogging", estimate="best"}
+        values: 900000 800000 800000 4000000
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="clogging", estimate="late"}
+        values: 999999 900000 900000 5000000
+    alert_rule_test:
+      - alertname: ReachNear
+        eval_time: 5m
+      - alertname: ReachNear
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: warning, fit: f, key: clogging }
+            exp_annotations:
+              summary: f/clogging may reach its limit in 6d 0h 0m 0s
+              action: Plan the replacement. The Fleet dashboard has the likely time and the latest.
+      - alertname: ReachNear
+        eval_time: 15m
+
+  - name: a reach that is past or has no interval raises an alert, and one that the rows do not show none
+    interval: 5m
+    input_series:
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="past", estimate="early"}
+        values: -600 -600
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="past", estimate="best"}
+        values: -60 -60
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="past", estimate="late"}
+        values: +Inf +Inf
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="penalised", estimate="early"}
+        values: NaN NaN
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="penalised", estimate="best"}
+        values: 3600 3600
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="penalised", estimate="late"}
+        values: NaN NaN
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="new", estimate="early"}
+        values: 600 600
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="new", estimate="best"}
+        values: 3600 3600
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="new", estimate="late"}
+        values: +Inf +Inf
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="never", estimate="early"}
+        values: +Inf +Inf
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="never", estimate="best"}
+        values: +Inf +Inf
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="never", estimate="late"}
+        values: +Inf +Inf
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="unusable", estimate="early"}
+        values: NaN NaN
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="unusable", estimate="best"}
+        values: NaN NaN
+      - series: fluxfit_reach_remaining_seconds{fit="f", key="unusable", estimate="late"}
+        values: NaN NaN
+    alert_rule_test:
+      - alertname: ReachNear
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: warning, fit: f, key: past }
+            exp_annotations:
+              summary: f/past may have reached its limit
+              action: Plan the replacement. The Fleet dashboard has the likely time and the latest.
+          - exp_labels: { severity: warning, fit: f, key: penalised }
+            exp_annotations:
+              summary: f/penalised may reach its limit in 1h 0m 0s
+              action: Plan the replacement. The Fleet dashboard has the likely time and the latest.

@@ -27,6 +27,22 @@ groups:
           summary: "{{ $labels.fit }}{{ with $labels.key }}/{{ . }}{{ end }} has changed in the last 15 minutes"
           action: Inspect the sensor. If the change is to stay, start its fit again or use --on-change reset.
 
+      # The least of the estimates is the early end. While the late end is open the rows do not show
+      # that the curve gets there at all, as with every key's first few.
+      - alert: ReachNear
+        expr: |
+          min by (fit, key) (fluxfit_reach_remaining_seconds) < 7 * 86400
+          unless (
+            min by (fit, key) (fluxfit_reach_remaining_seconds{estimate="late"}) == +Inf
+            and min by (fit, key) (fluxfit_reach_remaining_seconds{estimate="best"}) > 0
+          )
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.fit }}{{ with $labels.key }}/{{ . }}{{ end }} may {{ if gt $value 0.0 }}reach its limit in {{ $value | humanizeDuration }}{{ else }}have reached its limit{{ end }}"
+          action: Plan the replacement. The Fleet dashboard has the likely time and the latest.
+
       # Rows that a filter, a sequence number or the retained flag drops are dropped on purpose.
       - alert: ManyRowsSkipped
         expr: |

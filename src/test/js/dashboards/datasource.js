@@ -32,6 +32,8 @@ export async function frames(target, variables) {
   return result.map((series) => timeSeries(target, series));
 }
 
+const sample = (text) => Number(text.replace("Inf", "Infinity"));
+
 function timeSeries({ refId, legendFormat }, { metric, value, values = [value] }) {
   const displayNameFromDS = legendFormat && grafana.renderLegendFormat(legendFormat, metric);
   return grafana.toDataFrame({
@@ -42,7 +44,7 @@ function timeSeries({ refId, legendFormat }, { metric, value, values = [value] }
         name: "Value",
         type: "number",
         labels: metric,
-        values: values.map(([, text]) => Number(text)),
+        values: values.map(([, text]) => sample(text)),
         config: { displayNameFromDS },
       },
     ],
@@ -60,7 +62,7 @@ function table({ refId }, result) {
         type: "string",
         values: result.map(({ metric }) => metric[name] ?? ""),
       })),
-      { name: "Value", type: "number", values: result.map(({ value }) => Number(value[1])) },
+      { name: "Value", type: "number", values: result.map(({ value }) => sample(value[1])) },
     ],
   });
 }

@@ -54,6 +54,18 @@ test("two instances of a fit show as one, even while both have a key", () =>
     assert.deepEqual(Object.values(moving.panels["Rows in use"]), [[20]]);
   }));
 
+test("Fleet says when each key reaches its value, as numbers to sort by", () =>
+  eventually(async () => {
+    const { Sensors } = (await open(load("fleet"), { fit: "shared", parameter: "a" })).panels;
+    const row = (key) =>
+      ["early", "best", "late"].map((end) => Sensors[`Reach: ${end}`][Sensors.Key.indexOf(key)]);
+    assert.deepEqual(row("first").map(Math.round), [978, 978, 978]);
+    const [early, best, late] = row("moving");
+    assert(70 < early && early < best && best < late && late < 90, `${row("moving")}`);
+    assert.deepEqual(row("second"), [Infinity, Infinity, Infinity]);
+    assert.equal(Math.round(Sensors["1 / a"][Sensors.Key.indexOf("first")]), 10);
+  }));
+
 test("an exact fit rests on the floor of the log axes", () =>
   eventually(async () => {
     const { panels } = await open(load("convergence"), { fit: "shared", key: "first" });

@@ -64,6 +64,15 @@ public interface Calibration {
   Estimate predict(Map<String, ? extends Number> inputs);
 
   /**
+   * Predicts the target itself: y, where the left side is {@code log(y)}. It takes what {@link
+   * #predict(double...)} does, and gives the same unless there is a {@link Model#solvedTarget}.
+   */
+  Estimate predictTarget(double... variables);
+
+  /** The same from values by name. */
+  Estimate predictTarget(Map<String, ? extends Number> inputs);
+
+  /**
    * Finds the value of one input at which the curve gives a reading.
    *
    * @param variables all of {@link Model#variables}, the target included. That of the input is

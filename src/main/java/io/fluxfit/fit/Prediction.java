@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row counts the source's data rows from 1
  * @param actual the left side of the formula; NaN if the row has no target
+ * @param extrapolated whether an input is outside the range that was fitted
+ * @param target the same for y itself, where the left side is such as {@code log(y)}; else null
  */
 public record Prediction(
     String fit,
@@ -18,6 +20,8 @@ public record Prediction(
     double low,
     double high,
     double actual,
+    boolean extrapolated,
+    Calibration.@Nullable Estimate target,
     @Nullable Instant time,
     long run)
     implements Event {

@@ -3,6 +3,7 @@ package io.fluxfit.fit;
 import io.fluxfit.formula.Model;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that is known of one optimizer's fit for one key. */
 public non-sealed interface Result extends Event {
@@ -57,13 +58,13 @@ public non-sealed interface Result extends Event {
   /** The length of the loss's gradient. */
   double gradientNorm();
 
-  /** In the formula's order. */
+  /** In the formula's order, and then those that are {@linkplain Model#fixed fixed}. */
   Map<String, Double> parameters();
 
-  /** For each parameter. */
+  /** For each parameter that is fitted. */
   Map<String, Double> standardErrors();
 
-  /** The 95% interval of each parameter, with ends of NaN where there is none. */
+  /** The 95% interval of each of those, with ends of NaN where there is none. */
   Map<String, Range> intervals();
 
   /** Which errors these are. The covariance and every interval follow it. */
@@ -80,6 +81,21 @@ public non-sealed interface Result extends Event {
 
   /** The root mean squared residual. */
   double rmse();
+
+  /**
+   * The same in predicting each row before it was learned, over about the latest 150. NaN unless
+   * the fit is live or gives its steps or predictions.
+   */
+  double predictionRmse();
+
+  /** The half-life in use, in rows; NaN if there is none, or it is a time. */
+  double halfLife();
+
+  /** Each expression of the parameters that the fitter was given to derive, by its name. */
+  Map<String, Derived> derived();
+
+  /** Where the curve gets to the value that the fitter was given to reach; null if it has none. */
+  @Nullable Reach reach();
 
   /** The share of the target's variance that it explains. */
   double r2();

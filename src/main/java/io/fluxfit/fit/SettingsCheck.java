@@ -1,6 +1,7 @@
 package io.fluxfit.fit;
 
 import io.fluxfit.formula.Model;
+import io.fluxfit.formula.syntax.FormulaException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -178,8 +179,14 @@ final class SettingsCheck {
               !name.isBlank() && name.length() <= 200,
               "a name in `derive` must be 1 to 200 characters long");
           require(
-              !parameters.contains(name),
+              !parameters.contains(name) && !model.fixed().containsKey(name),
               "`derive` needs a new name, and " + name + " is a parameter");
+          try {
+            model.parameterEvaluator(expression);
+          } catch (FormulaException wrong) {
+            throw new IllegalArgumentException(
+                "`derive` " + name + ": " + wrong.getMessage(), wrong);
+          }
         });
   }
 

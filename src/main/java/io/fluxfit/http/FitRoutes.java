@@ -1,7 +1,6 @@
 package io.fluxfit.http;
 
 import io.fluxfit.Engine;
-import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Settings;
@@ -38,7 +37,8 @@ final class FitRoutes {
             HttpMethod.POST,
             "/api/fits/{name}/observations",
             exchange -> fits.named(exchange.name()).post(exchange)),
-        Endpoint.get("/api/fits/{name}/predict", this::predict),
+        question("predict", CurveQuestion::predict),
+        question("solve", CurveQuestion::solve),
         Endpoint.get(
             "/api/fits/{name}/events", exchange -> fits.named(exchange.name()).stream(exchange)));
   }
@@ -125,18 +125,18 @@ final class FitRoutes {
     };
   }
 
-  private Mono<Void> predict(Exchange exchange) {
-    String key = exchange.key();
-    return answer(
-        exchange,
-        engine -> {
-          if (key == null && isKeyed(engine))
-            throw new HttpError(400, "there is one fit for each key; add key=");
-          Event prediction =
-              engine
-                  .predict(checked(key, engine), Query.variables(exchange, engine, key))
-                  .get(Query.optimizer(exchange, engine.settings()));
-          return json -> EventJson.write(prediction, json);
+  private Endpoint question(String verb, Function<CurveQuestion, Exchange.JsonBody> asked) {
+    return Endpoint.get(
+        "/api/fits/{name}/" + verb,
+        exchange -> {
+          String key = exchange.key();
+          return answer(
+              exchange,
+              engine -> {
+                if (key == null && isKeyed(engine))
+                  throw new HttpError(400, "there is one fit for each key; add key=");
+                return asked.apply(new CurveQuestion(exchange, engine, checked(key, engine)));
+              });
         });
   }
 

@@ -1,19 +1,12 @@
 package io.fluxfit.http;
 
-import io.fluxfit.Engine;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Method;
-import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Settings;
-import io.fluxfit.formula.Model;
-import io.fluxfit.text.Printable;
-import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters of a query, and refuses those that make no sense. */
 final class Query {
@@ -48,51 +41,7 @@ final class Query {
     return types;
   }
 
-  /** The values to predict from. Unless given, row is the next and elapsed is now. */
-  static double[] variables(Exchange exchange, Engine engine, @Nullable String key) {
-    Model model = engine.settings().model();
-    refuseUnknownNames(exchange, model);
-    double[] values = new double[model.variables().size()];
-    Arrays.fill(values, Double.NaN);
-    for (int place = 0; place < values.length; place++) {
-      String name = model.variables().get(place);
-      boolean builtIn = model.builtIn(name) == place;
-      if (!builtIn && !model.inputs().contains(name)) continue;
-      String text = exchange.parameter(name);
-      if (text == null && !builtIn)
-        throw new HttpError(400, "a prediction needs a value for " + name + "; add " + name + "=");
-      values[place] = text == null ? present(name, engine.results(key).get(0)) : number(name, text);
-    }
-    return values;
-  }
-
-  /** One that was passed over, such as time, would get the answer to another question. */
-  private static void refuseUnknownNames(Exchange exchange, Model model) {
-    Set<String> known = new LinkedHashSet<>(model.inputs());
-    for (String builtIn : List.of(Model.ROW, Model.ELAPSED))
-      if (model.builtIn(builtIn) >= 0) known.add(builtIn);
-    known.addAll(List.of("key", "optimizer"));
-    for (String name : exchange.query().keySet()) {
-      if (known.contains(name)) continue;
-      throw new HttpError(
-          400,
-          "a prediction takes no '%s'; it takes %s%s"
-              .formatted(
-                  Printable.excerpt(name),
-                  String.join(", ", known),
-                  model.builtIn(Model.ELAPSED) < 0
-                      ? ""
-                      : "; give a time as elapsed, in seconds since the first row"));
-    }
-  }
-
-  private static double present(String builtIn, Result result) {
-    return builtIn.equals(Model.ROW)
-        ? (double) result.history().nextRow()
-        : System.currentTimeMillis() / 1e3 - result.history().firstTime();
-  }
-
-  private static double number(String name, String text) {
+  static double number(String name, String text) {
     try {
       // A plus sign that was not escaped, as in 1e+3, arrives as a space.
       double value = Double.parseDouble(text.strip().replace(' ', '+'));

@@ -1,6 +1,7 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.fit.Calibration;
+import io.fluxfit.fit.Derived;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
@@ -12,9 +13,12 @@ import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.ingest.EventOrigin;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.learn.SearchSchedule;
+import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -48,7 +52,8 @@ public final class Assessor {
   private final Problem problem;
   private final ColumnOrder order;
   private final Map<String, Integer> places = new HashMap<>();
-  private final RowIntervals rowIntervals = new RowIntervals();
+  private final Map<String, DerivedQuantity> quantities = new LinkedHashMap<>();
+  private final @Nullable ReachForecast forecast;
   private @Nullable Predictor predictor;
 
   public Assessor(Settings settings, Problem problem) {
@@ -58,6 +63,14 @@ public final class Assessor {
     wording = settings.get(Setting.WORDING);
     order = new ColumnOrder(settings.model());
     for (String name : problem.model.parameters()) places.put(name, places.size());
+    settings
+        .get(Setting.DERIVE)
+        .forEach((name, text) -> quantities.put(name, new DerivedQuantity(problem.model, text)));
+    Double value = settings.find(Setting.REACH);
+    forecast =
+        value == null
+            ? null
+            : new ReachForecast(problem.model, new Predictor(problem.model), value);
   }
 
   /** A copy of these values, by parameter name. */
@@ -99,10 +112,12 @@ public final class Assessor {
             .at(
                 variables,
                 learner.status() == Status.WARMING_UP ? problem.unknown() : learner.parameters);
-    Calibration.Estimate estimate =
+    Covariance covariance =
         origin.row() > 0
-            ? rowIntervals.estimate(learner, point, weight)
-            : FitStatistics.estimate(learner, point, weight);
+            ? RowIntervals.covariance(learner)
+            : new FitStatistics(learner).uncertainty;
+    Calibration.Estimate estimate =
+        point.estimate(covariance, covariance.varianceAt(weight), isOutside(learner, variables));
     return new Prediction(
         fit,
         key,
@@ -112,8 +127,21 @@ public final class Assessor {
         estimate.low(),
         estimate.high(),
         point.actual(),
+        estimate.extrapolated(),
+        predictor().toTarget(variables, estimate),
         origin.time(),
         origin.run());
+  }
+
+  private boolean isOutside(Learner learner, double[] variables) {
+    Memory memory = learner.memory();
+    if (memory == null || !memory.isAnchored()) return false;
+    double[] extremes = memory.summary().extremes;
+    for (int i = 0; i < problem.inputs.length; i++) {
+      double value = variables[problem.inputs[i]];
+      if (value < extremes[2 * i] || value > extremes[2 * i + 1]) return true;
+    }
+    return false;
   }
 
   /**
@@ -149,6 +177,7 @@ public final class Assessor {
             && (status == Status.CONVERGED
                 || (status == Status.CONVERGING && learner.isUsableUnconverged(now.finished)));
     SearchSchedule searches = learner.searches();
+    double[] parameters = learner.count() == 0 ? problem.unknown() : learner.parameters;
     return new FitResult(
         fit,
         now.key,
@@ -166,18 +195,38 @@ public final class Assessor {
         learner.knownLoss(),
         learner.lossExcess(),
         learner.gradientNorm(),
-        named(learner.count() == 0 ? problem.unknown() : learner.parameters),
+        withFixed(named(parameters)),
         named(statistics.uncertainty.standardErrors()),
         statistics.uncertainty,
         statistics.chiSquared,
         statistics.chiSquaredFreedom,
         statistics.rmse,
+        learner.predictionRmse(),
+        learner.halfLife(),
+        derived(parameters, statistics.uncertainty),
+        forecast == null
+            ? null
+            : usable ? forecast.of(learner, statistics, now) : forecast.unknown(),
         statistics.r2,
         order.toDeclared(statistics.ranges()),
         searches == null ? 0 : searches.starts(),
         searches == null ? 0 : searches.agreed(),
         now.history,
         warnings.isEmpty() ? List.of() : warnings.stream().map(this::worded).toList());
+  }
+
+  private Map<String, Double> withFixed(Map<String, Double> fitted) {
+    if (problem.model.fixed().isEmpty()) return fitted;
+    Map<String, Double> all = new LinkedHashMap<>(fitted);
+    all.putAll(problem.model.fixed());
+    return Collections.unmodifiableMap(all);
+  }
+
+  private Map<String, Derived> derived(double[] parameters, Covariance covariance) {
+    if (quantities.isEmpty()) return Map.of();
+    Map<String, Derived> values = new LinkedHashMap<>();
+    quantities.forEach((name, quantity) -> values.put(name, quantity.of(parameters, covariance)));
+    return Collections.unmodifiableMap(values);
   }
 
   private Warning worded(Warning warning) {

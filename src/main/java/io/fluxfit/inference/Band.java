@@ -4,6 +4,7 @@ import io.fluxfit.fit.Calibration.Solution;
 import io.fluxfit.fit.Range;
 import java.util.List;
 import java.util.function.DoubleFunction;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * A curve and its 95% band along one input, measured from a value that it may cross. The interval
@@ -47,6 +48,14 @@ final class Band {
     return Math.abs(point.gap()) - point.margin(covariance, reading);
   }
 
+  /** How far one edge of the band is above the value: the upper for 1, and the lower for -1. */
+  private DoubleUnaryOperator edge(double side) {
+    return input -> {
+      Predictor.Evaluation point = curve.apply(input);
+      return point.gap() + side * point.margin(covariance, reading);
+    };
+  }
+
   /**
    * The input that gives the value.
    *
@@ -69,6 +78,40 @@ final class Band {
     double below = Crossings.first(this::gap, data.low(), BEHIND, width);
     double above = Crossings.first(this::gap, data.high(), AHEAD, width);
     return Double.isNaN(above) || data.low() - below < above - data.high() ? below : above;
+  }
+
+  /** The next crossing beyond the data, or else the last within it; NaN if there is neither. */
+  double passage() {
+    double next = Crossings.first(this::gap, data.high(), AHEAD, width);
+    return Double.isNaN(next) ? Crossings.first(this::gap, data.high(), data.low(), width) : next;
+  }
+
+  /**
+   * From where the band first gets to the value until all of it has passed. A cycle's band can
+   * touch the value and leave it again before the curve gets there, so both may be some peaks away.
+   *
+   * @param at the {@link #passage}
+   */
+  Range passageInterval(double at) {
+    double latest = data.high();
+    double anchor = Double.isNaN(at) ? latest : at;
+    if (!covariance.isKnown() || Double.isNaN(outside(anchor)))
+      return new Range(Double.NaN, Double.NaN);
+    // The band of an exact fit is narrower than rounding.
+    if (outside(at) >= 0) return new Range(at, at);
+    boolean past = at < latest;
+    double side = past ? Math.signum(gap(latest)) : -Math.signum(gap(latest));
+    double low;
+    if (past || outside(latest) <= 0) {
+      low = Crossings.first(this::outside, past ? at : latest, data.low(), width);
+      if (Double.isNaN(low)) low = data.low();
+    } else {
+      low = Crossings.first(edge(side), latest, Double.isNaN(at) ? AHEAD : at, width);
+      if (Double.isNaN(low)) low = at;
+    }
+    if (Double.isNaN(at)) return new Range(low, Double.isNaN(low) ? low : AHEAD);
+    double high = side == 0 ? leaves(at, AHEAD) : Crossings.first(edge(-side), at, AHEAD, width);
+    return new Range(low, Double.isNaN(high) ? AHEAD : high);
   }
 
   /** Where the value leaves the band, from inside it; {@code toward} if it does not. */

@@ -84,7 +84,7 @@ public final class Covariance implements Uncertainty {
     return new Covariance(order, basis, triangle, variance, weight, freedom, unknown);
   }
 
-  Basis basis() {
+  public Basis basis() {
     return basis;
   }
 
@@ -131,7 +131,10 @@ public final class Covariance implements Uncertainty {
         * Math.sqrt(reading + curve);
   }
 
-  /** The variance of what has these slopes, in the factor's order, as a multiple of a reading's. */
+  /**
+   * The variance of what has these slopes, as a multiple of a reading's. They are in the factor's
+   * order, and are left solved by its transpose.
+   */
   static double leverage(QrFactor factor, double[] slopes) {
     factor.solveTransposed(slopes);
     double sum = 0;
@@ -139,6 +142,39 @@ public final class Covariance implements Uncertainty {
       if (factor.r[j][j] > 0) sum += slopes[j] * slopes[j] / factor.r[j][j];
     }
     return sum;
+  }
+
+  /**
+   * How an expression of the parameters varies.
+   *
+   * @param error its standard error
+   * @param toEdge the likeliest move of the parameters that raises it to the end of its interval
+   */
+  record Direction(double error, double[] toEdge) {}
+
+  /**
+   * For an expression with this slope by each parameter; null if one that it reads has no error.
+   */
+  @Nullable Direction steepest(double[] slopes) {
+    if (!isKnown()) return null;
+    int count = order.length;
+    double[] solved = new double[count];
+    double fewest = Double.POSITIVE_INFINITY;
+    for (int j = 0; j < count; j++) {
+      solved[j] = slopes[order[j]];
+      if (solved[j] == 0) continue;
+      if (!hasError(j) || !Double.isFinite(solved[j])) return null;
+      fewest = Math.min(fewest, freedom.of(j));
+    }
+    double error = Math.sqrt(variance * leverage(triangle, solved));
+    double scale = error > 0 ? StudentT.NINETY_FIVE_PERCENT.quantile(fewest) * variance / error : 0;
+    double[] move = new double[count];
+    double[] toEdge = new double[count];
+    for (int j = count - 1; j >= 0; j--) {
+      if (triangle.r[j][j] > 0) move[j] = solved[j] / triangle.r[j][j] - triangle.times(j, move);
+      toEdge[order[j]] = scale * move[j];
+    }
+    return new Direction(error, toEdge);
   }
 
   /** By parameter, how many standard errors its 95% interval reaches to each side. */

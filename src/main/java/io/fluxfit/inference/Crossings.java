@@ -31,8 +31,14 @@ final class Crossings {
   private static final double HORIZON = 1e9;
 
   /** After so many steps none shrinks, which bounds the cost of a function that never calms. */
-  private static final int CAREFUL_STEPS = 2_000;
+  private static final int CAREFUL_STEPS = 5_000;
 
+  /**
+   * So many steps have shown how far a cycle swings, and one that is further from zero may leap.
+   */
+  private static final int STEPS_TO_SEE_SWING = 50;
+
+  private static final double CLEARANCE = 1.5;
   private static final int MOST_BRENT_STEPS = 10_000;
 
   private final DoubleUnaryOperator function;
@@ -41,6 +47,7 @@ final class Crossings {
   private final double[] values = new double[PROBES.length];
   private final List<Double> found = new ArrayList<>(1);
   private double firstValue;
+  private double widestBend;
 
   private Crossings(DoubleUnaryOperator function, double width) {
     this.function = function;
@@ -80,7 +87,8 @@ final class Crossings {
       double left = Math.abs(to - places[0]);
       step = Math.min(Math.max(step, shortest), left);
       probe(step == left ? to : places[0] + Math.copySign(step, to - from));
-      if (step > shortest && steps < CAREFUL_STEPS && !isResolved()) {
+      double excess = steps < CAREFUL_STEPS ? excess(steps >= STEPS_TO_SEE_SWING) : 0;
+      if (step > shortest && !(excess <= 1)) {
         step /= 4;
         continue;
       }
@@ -92,7 +100,9 @@ final class Crossings {
       }
       places[0] = places[LAST];
       values[0] = values[LAST];
-      step = all ? Math.min(3 * step, LONGEST * width) : 3 * step;
+      // A bend grows with the square of the step.
+      step *= excess <= 1 ? Math.min(4, 0.9 / Math.sqrt(excess)) : 4;
+      if (all) step = Math.min(step, LONGEST * width);
     }
   }
 
@@ -112,8 +122,8 @@ final class Crossings {
     return from > 0 ? to <= 0 : from < 0 && to >= 0;
   }
 
-  /** Whether the probes show all that the function does in this step. */
-  private boolean isResolved() {
+  /** This step's bend over what is allowed. Up to 1, the probes show all that the function does. */
+  private double excess(boolean swingIsKnown) {
     int undefined = 0;
     boolean crossing = false;
     double nearest = Double.POSITIVE_INFINITY;
@@ -122,11 +132,17 @@ final class Crossings {
       crossing |= i > 0 && crosses(values[i - 1], values[i]);
       nearest = Math.min(nearest, Math.abs(values[i]));
     }
-    if (undefined > 0) return undefined == PROBES.length;
+    if (undefined > 0) return undefined == PROBES.length ? 0 : Double.POSITIVE_INFINITY;
     double bend = bend(value -> value);
-    if (crossing) return bend <= BEND_AT_CROSSING * Math.abs(values[LAST] - values[0]);
+    widestBend = Math.max(widestBend, bend);
+    if (bend == 0) return 0;
+    if (crossing) return bend / (BEND_AT_CROSSING * Math.abs(values[LAST] - values[0]));
+    if (swingIsKnown && nearest >= CLEARANCE * widestBend) return 0;
+    double share = bend / nearest;
     // Growth and decay are straight in the logarithm.
-    return bend <= BEND * nearest || bend(value -> Math.log(Math.abs(value))) <= BEND;
+    if (share > BEND / 16 && nearest > 0)
+      share = Math.min(share, bend(value -> Math.log(Math.abs(value))));
+    return share / BEND;
   }
 
   /** How far the probes are from the chord, on this scale. */

@@ -1,7 +1,9 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.fit.Calibration;
+import io.fluxfit.fit.Derived;
 import io.fluxfit.fit.Range;
+import io.fluxfit.fit.Reach;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Uncertainty;
@@ -38,6 +40,10 @@ record FitResult(
     double chi2,
     double dof,
     double rmse,
+    double predictionRmse,
+    double halfLife,
+    Map<String, Derived> derived,
+    @Nullable Reach reach,
     double r2,
     Map<String, Range> ranges,
     int starts,
@@ -49,10 +55,10 @@ record FitResult(
   public Map<String, Range> intervals() {
     double[] quantiles = uncertainty.quantiles();
     Map<String, Range> intervals = new LinkedHashMap<>();
-    parameters.forEach(
-        (name, value) -> {
-          double margin =
-              quantiles[intervals.size()] * standardErrors.getOrDefault(name, Double.NaN);
+    standardErrors.forEach(
+        (name, error) -> {
+          double value = parameters.getOrDefault(name, Double.NaN);
+          double margin = quantiles[intervals.size()] * error;
           intervals.put(name, new Range(value - margin, value + margin));
         });
     return Collections.unmodifiableMap(intervals);
@@ -65,6 +71,6 @@ record FitResult(
 
   @Override
   public Calibration calibration() {
-    return new FittedCurve(model, parameters, uncertainty);
+    return new FittedCurve(model).sibling(parameters, uncertainty, ranges);
   }
 }

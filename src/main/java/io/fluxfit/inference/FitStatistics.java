@@ -1,6 +1,5 @@
 package io.fluxfit.inference;
 
-import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Uncertainty;
@@ -59,15 +58,6 @@ final class FitStatistics {
         && memory.isAnchored()
         && memory.count() > 0
         && workspace.quadratic(memory).isFinite()) compute(memory, chosen);
-  }
-
-  /** The interval for a new reading of this weight, where NaN stands for the usual one. */
-  static Calibration.Estimate estimate(Learner learner, Predictor.Evaluation point, double weight) {
-    return new FitStatistics(learner).estimate(point, weight);
-  }
-
-  Calibration.Estimate estimate(Predictor.Evaluation point, double weight) {
-    return point.estimate(uncertainty, uncertainty.varianceAt(weight), false);
   }
 
   /** What to distrust in the errors. */

@@ -6,8 +6,10 @@ import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.memory.Layout;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,15 +86,37 @@ public final class FittedCurve implements Calibration {
     return new FittedCurve(formula, otherParameters, otherCovariance, otherRanges);
   }
 
-  public FittedCurve sibling(Map<String, Double> otherParameters, Covariance otherCovariance) {
-    return sibling(otherParameters, otherCovariance, Map.of());
+  /**
+   * What it takes to make a curve again.
+   *
+   * @param ranges of the variables that have one
+   * @param readingVariance of a new reading, which {@link #withWeight} changes
+   */
+  public record Parts(
+      Model model,
+      Map<String, Double> parameters,
+      Covariance covariance,
+      Map<String, Range> ranges,
+      double readingVariance) {}
+
+  public Parts parts() {
+    Map<String, Double> values = new LinkedHashMap<>();
+    for (String name : formula.model.parameters()) values.put(name, parameters[values.size()]);
+    Map<String, Range> spans = new LinkedHashMap<>();
+    for (int v = 0; v < ranges.length; v++)
+      if (!ranges[v].equals(EVERYWHERE)) spans.put(formula.variables.get(v), ranges[v]);
+    return new Parts(formula.model, values, covariance, spans, readingVariance);
+  }
+
+  public FittedCurve withReadingVariance(double variance) {
+    return new FittedCurve(this, variance);
   }
 
   @Override
   public Calibration withWeight(double weight) {
     if (!(weight > 0))
       throw new IllegalArgumentException("a weight must be above zero, not " + weight);
-    return new FittedCurve(this, covariance.varianceAt(weight));
+    return withReadingVariance(covariance.varianceAt(weight));
   }
 
   @Override
@@ -103,6 +127,21 @@ public final class FittedCurve implements Calibration {
   @Override
   public Estimate predict(Map<String, ? extends Number> inputs) {
     return estimate(row(inputs, Arrays.stream(formula.inputs)));
+  }
+
+  @Override
+  public Estimate predictTarget(double... variables) {
+    return target(formula.order.toReading(variables));
+  }
+
+  @Override
+  public Estimate predictTarget(Map<String, ? extends Number> inputs) {
+    return target(row(inputs, Arrays.stream(formula.inputs)));
+  }
+
+  private Estimate target(double[] row) {
+    Estimate left = estimate(row);
+    return Objects.requireNonNullElse(formula.predictor.toTarget(row, left), left);
   }
 
   private Estimate estimate(double[] row) {
@@ -129,7 +168,11 @@ public final class FittedCurve implements Calibration {
   @Override
   public Solution solve(String input, Map<String, ? extends Number> reading) {
     int place = place(input);
-    return solve(place, row(reading, IntStream.range(0, ranges.length).filter(v -> v != place)));
+    IntStream read =
+        IntStream.concat(
+            Arrays.stream(formula.inputs),
+            Arrays.stream(formula.model.inReadingOrder().leftSidePlaces()));
+    return solve(place, row(reading, read.filter(v -> v != place)));
   }
 
   private Solution solve(int input, double[] row) {

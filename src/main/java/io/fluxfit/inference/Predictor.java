@@ -7,17 +7,27 @@ import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.memory.Layout;
 import io.fluxfit.memory.Linearizer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates the formula for one row, with the uncertainty of the answer. Immutable. */
 public final class Predictor {
+  private final Model model;
   private final Evaluator evaluator;
 
   Predictor(Model model) {
+    this.model = model;
     evaluator = model.evaluator(new Layout(model, false).order);
   }
 
   public Evaluation at(double[] variables, double[] parameters) {
     return new Evaluation(evaluator.evaluateRow(variables, parameters));
+  }
+
+  /** An estimate of the left side in the target's own units; null if there is nothing to undo. */
+  Calibration.@Nullable Estimate toTarget(double[] variables, Calibration.Estimate left) {
+    if (model.solvedTarget() == null) return null;
+    double[] target = model.toTarget(variables, left.predicted(), left.low(), left.high());
+    return new Calibration.Estimate(target[0], target[1], target[2], left.extrapolated());
   }
 
   /** Both sides of the formula and its slopes, for one row. */
@@ -37,6 +47,12 @@ public final class Predictor {
       double[] slopes = Arrays.copyOfRange(outputs, Linearizer.FIRST_DERIVATIVE, outputs.length);
       Linearizer.zeroWhereUndefined(slopes, slopes.length);
       return Covariance.leverage(factor, slopes);
+    }
+
+    /** Puts a number in place of the left side, and returns itself. */
+    Evaluation withLeft(double value) {
+      outputs[Linearizer.LEFT] = value;
+      return this;
     }
 
     /** How far the right side is above the left. */

@@ -1,6 +1,5 @@
 package io.fluxfit.inference;
 
-import io.fluxfit.fit.Calibration;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Memory;
 
@@ -12,17 +11,18 @@ import io.fluxfit.memory.Memory;
 final class RowIntervals {
   private static final int PARTS = 32;
 
-  Calibration.Estimate estimate(Learner learner, Predictor.Evaluation point, double weight) {
+  private RowIntervals() {}
+
+  static Covariance covariance(Learner learner) {
     Memory memory = learner.memory();
     if (memory == null || learner.problem.loss.hasCorner())
-      return point.estimate(Covariance.none(learner.problem.layout), Double.NaN, false);
+      return Covariance.none(learner.problem.layout);
     if (memory.seen() < memory.recentUntil)
-      return new FitStatistics(learner, new ErrorChoice(memory.recentInflation, null))
-          .estimate(point, weight);
+      return new FitStatistics(learner, new ErrorChoice(memory.recentInflation, null)).uncertainty;
     FitStatistics statistics = new FitStatistics(learner);
     long stride = Math.max(1, Long.highestOneBit((long) statistics.effectiveCount / PARTS));
     memory.recentInflation = statistics.choice.inflation();
     memory.recentUntil = (memory.seen() / stride + 1) * stride;
-    return statistics.estimate(point, weight);
+    return statistics.uncertainty;
   }
 }

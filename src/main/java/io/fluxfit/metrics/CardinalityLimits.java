@@ -23,7 +23,7 @@ record CardinalityLimits(int maxKeys, int maxSeries) {
   MeterQuota quota(Settings settings) {
     List<String> parameters = settings.model().parameters();
     int optimizers = settings.methods().size();
-    int fixed = KeyMeters.SERIES + optimizers * OptimizerMeters.SERIES;
+    int fixed = KeyMeters.SERIES + optimizers * OptimizerMeters.series(settings);
     int perParameter = optimizers * OptimizerMeters.SERIES_PER_PARAMETER;
     int shown = Math.min(parameters.size(), Math.max(0, maxSeries - fixed) / perParameter);
     int keys = Math.min(maxKeys, maxSeries / (fixed + shown * perParameter));

@@ -28,6 +28,11 @@ final class MeterGroup {
     return new MeterGroup(registry, tags.and(tag, value));
   }
 
+  /** A separate group with the same tags. */
+  MeterGroup apart() {
+    return new MeterGroup(registry, tags);
+  }
+
   void gauge(Metric metric, Supplier<Number> value, String... moreTags) {
     Tags all = tags.and(moreTags);
     // A registry keeps the gauge that came first, which may be left from another FitMetrics.

@@ -9,6 +9,15 @@ enum Metric {
   PARAMETER("parameter", "The current value of a parameter"),
   PARAMETER_STDERR("parameter.stderr", "The standard error of a parameter"),
   PARAMETER_MARGIN("parameter.margin", "Half the width of a parameter's 95% interval"),
+  DERIVED("derived", "The current value of an expression of the parameters"),
+  DERIVED_LOW("derived.low", "The low end of a derived value's 95% interval"),
+  DERIVED_HIGH("derived.high", "The high end of a derived value's 95% interval"),
+  REACH_SECONDS(
+      "reach.remaining.seconds",
+      "The time from the latest row until the curve reaches its value, and the ends of its 95% interval"),
+  REACH(
+      "reach.remaining",
+      "How much further the input must go for the curve to reach its value, and the ends of its 95% interval"),
   STATUS("status", "1 for the current status and 0 for the others"),
   STATUS_CODE(
       "status.code",
@@ -16,6 +25,9 @@ enum Metric {
   WARNING("warning", "1 for each warning that the result has, by its code"),
   ROWS("rows", "The rows in use; with a window, those in it"),
   RMSE("rmse", "The root mean squared residual, in the target's units"),
+  PREDICTION_RMSE(
+      "prediction.rmse", "The recent error in predicting each row before it was learned"),
+  HALF_LIFE("half.life.rows", "The half-life in use, where it counts rows"),
   R2("r2", "The share of the target's variance that the fit explains"),
   STEPS("steps", "Steps taken"),
   STEPS_TO_CONVERGE("steps.to.converge", "The step since which the fit has been converged"),

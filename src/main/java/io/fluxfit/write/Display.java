@@ -76,6 +76,15 @@ public final class Display {
         BigDecimal.valueOf(value).setScale(padded(error, 2).scale(), RoundingMode.HALF_EVEN));
   }
 
+  /** Such as {@code 1.5 to 2.1}, with the digits of {@link #measured}. */
+  static String interval(double low, double high, double error) {
+    return end(low, error) + " to " + end(high, error);
+  }
+
+  private static String end(double end, double error) {
+    return Double.isInfinite(end) ? (end < 0 ? "-∞" : "∞") : measured(end, error);
+  }
+
   /** The significant digits of a value, from its first to the first of {@code unit}. */
   static int digitsDownTo(double value, double unit) {
     double digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(unit)) + 1;

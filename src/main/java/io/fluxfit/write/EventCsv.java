@@ -1,6 +1,9 @@
 package io.fluxfit.write;
 
 import io.fluxfit.fit.Event;
+import io.fluxfit.fit.Range;
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Status;
 import io.fluxfit.formula.Model;
 import java.io.IOException;
@@ -20,32 +23,45 @@ import org.jspecify.annotations.Nullable;
  * Events as one table, with the columns of the chosen types. A cell that does not apply is empty.
  */
 public final class EventCsv implements EventWriter {
-  private final CsvRows csv;
-  private final List<String> parameters;
+  private static final List<String> REACH_PARTS =
+      List.of("at", "low", "high", "time", "time_low", "time_high");
 
-  /** The fields that make columns, by name. Types of event share a column by sharing a name. */
-  private final Map<String, EventField<?>> columns = new LinkedHashMap<>();
+  /**
+   * One column of a field.
+   *
+   * @param path the keys that lead from the field's value to the cell's
+   */
+  private record Column(String heading, String... path) {}
+
+  private final CsvRows csv;
+
+  /** The columns of each field, by its name. Types of event share them by sharing a name. */
+  private final Map<String, List<Column>> columns = new LinkedHashMap<>();
 
   private final Map<Event.Type, Map<String, EventField<?>>> columnsByType =
       new EnumMap<>(Event.Type.class);
 
-  /** Writes the header at once. */
   public EventCsv(OutputStream out, Model model, Set<Event.Type> types) throws IOException {
+    this(out, new Settings(model), types);
+  }
+
+  /** Writes the header at once. */
+  public EventCsv(OutputStream out, Settings settings, Set<Event.Type> types) throws IOException {
     csv = new CsvRows(out);
-    parameters = model.parameters();
     List<EventField<?>> all = new ArrayList<>(EventFields.COMMON);
     for (Event.Type type : types) all.addAll(columnsOf(type).values());
     all.sort(Comparator.comparing(field -> field.column() >= EventField.TRAILING));
-    for (EventField<?> field : all) columns.putIfAbsent(field.name(), field);
+    for (EventField<?> field : all)
+      columns.computeIfAbsent(field.name(), name -> spread(field, settings));
     Set<String> taken = new HashSet<>(Set.of("type"));
-    for (EventField<?> field : columns.values())
-      if (!isPerParameter(field)) taken.add(field.name());
+    columns.values().stream()
+        .flatMap(List::stream)
+        .filter(column -> column.path.length == 0)
+        .forEach(column -> taken.add(column.heading));
     csv.text("type");
-    for (EventField<?> field : columns.values()) {
-      if (isPerParameter(field))
-        for (String name : parameters) csv.text(heading(field, name, taken));
-      else csv.text(field.name());
-    }
+    for (List<Column> ofField : columns.values())
+      for (Column column : ofField)
+        csv.text(column.path.length == 0 ? column.heading : unique(column.heading, taken));
     csv.endRow();
   }
 
@@ -58,13 +74,47 @@ public final class EventCsv implements EventWriter {
     return named;
   }
 
-  private static boolean isPerParameter(EventField<?> field) {
-    return field.type() == EventField.FieldType.PER_PARAMETER;
+  private static List<Column> spread(EventField<?> field, Settings settings) {
+    Model model = settings.model();
+    List<Column> spread = new ArrayList<>();
+    switch (field.type()) {
+      case PER_PARAMETER -> {
+        String suffix = field.name().equals("params") ? "" : "_" + field.name();
+        for (String name : model.parameters()) spread.add(new Column(name + suffix, name));
+        if (suffix.isEmpty())
+          for (String name : model.fixed().keySet()) spread.add(new Column(name, name));
+      }
+      case RANGES -> {
+        for (String name : model.parameters())
+          for (String end : List.of("low", "high"))
+            spread.add(new Column(heading(name, end), name, end));
+      }
+      case DERIVED -> {
+        for (String name : settings.get(Setting.DERIVE).keySet())
+          for (String part : List.of("value", "stderr", "low", "high"))
+            spread.add(new Column(heading(name, part), name, part));
+      }
+      case REACH -> {
+        if (settings.find(Setting.REACH) != null)
+          for (String part : REACH_PARTS) spread.add(new Column(heading(field.name(), part), part));
+      }
+      case TARGET -> {
+        if (model.solvedTarget() != null)
+          for (String part : List.of("value", "low", "high"))
+            spread.add(new Column(heading(field.name(), part), part));
+      }
+      default -> spread.add(new Column(field.name()));
+    }
+    return spread;
   }
 
-  /** Such as {@code a} or {@code a_stderr}, with {@code param_} in front while that is taken. */
-  private static String heading(EventField<?> field, String parameter, Set<String> taken) {
-    String name = field.name().equals("params") ? parameter : parameter + "_" + field.name();
+  private static String heading(String name, String part) {
+    return part.equals("value") ? name : name + "_" + part;
+  }
+
+  /** With {@code param_} in front while a heading is taken. */
+  private static String unique(String heading, Set<String> taken) {
+    String name = heading;
     while (!taken.add(name)) name = "param_" + name;
     return name;
   }
@@ -74,14 +124,21 @@ public final class EventCsv implements EventWriter {
     Map<String, EventField<?>> own =
         columnsByType.computeIfAbsent(event.type(), EventCsv::columnsOf);
     csv.text(event.type().label());
-    for (EventField<?> column : columns.values()) {
-      EventField<?> field = own.get(column.name());
+    for (Map.Entry<String, List<Column>> ofField : columns.entrySet()) {
+      EventField<?> field = own.get(ofField.getKey());
       Object value = field == null ? null : field.valueIn(event);
-      if (!isPerParameter(column)) cell(value);
-      else
-        for (String name : parameters) cell(value instanceof Map<?, ?> map ? map.get(name) : null);
+      for (Column column : ofField.getValue()) cell(part(value, column.path));
     }
     csv.endRow();
+  }
+
+  private static @Nullable Object part(@Nullable Object whole, String[] path) {
+    Object value = whole;
+    for (String key : path) {
+      if (value instanceof Range range) value = key.equals("low") ? range.low() : range.high();
+      else value = value instanceof Map<?, ?> map ? map.get(key) : null;
+    }
+    return value;
   }
 
   private void cell(@Nullable Object value) {

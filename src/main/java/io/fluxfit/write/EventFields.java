@@ -2,20 +2,26 @@ package io.fluxfit.write;
 
 import static io.fluxfit.write.EventField.FieldType.COUNT;
 import static io.fluxfit.write.EventField.FieldType.COUNT_OR_NULL;
+import static io.fluxfit.write.EventField.FieldType.FLAG;
 import static io.fluxfit.write.EventField.FieldType.NUMBER;
 import static io.fluxfit.write.EventField.FieldType.PER_PARAMETER;
 import static io.fluxfit.write.EventField.FieldType.STATUS;
+import static io.fluxfit.write.EventField.FieldType.TARGET;
 import static io.fluxfit.write.EventField.FieldType.TEXT;
 import static io.fluxfit.write.EventField.FieldType.TEXT_OR_NULL;
 import static io.fluxfit.write.EventField.field;
 
 import io.fluxfit.fit.Anomaly;
+import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Change;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Step;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of each type of event, in JSON's order. A result's are in {@link ResultFields}. */
 final class EventFields {
@@ -55,7 +61,11 @@ final class EventFields {
           field("predicted", NUMBER, Prediction::predicted).inCsv(2),
           field("low", NUMBER, Prediction::low).inCsv(3),
           field("high", NUMBER, Prediction::high).inCsv(4),
-          field("actual", NUMBER, Prediction::actual).inCsv(5));
+          field("actual", NUMBER, Prediction::actual).inCsv(5),
+          field("extrapolated", FLAG, Prediction::extrapolated).inCsv(EventField.TRAILING + 20),
+          field("target", TARGET, EventFields::target)
+              .inCsv(EventField.TRAILING + 21)
+              .describedAs("y itself, where the left side is such as log(y)."));
 
   private static final List<EventField<Anomaly>> ANOMALY =
       List.of(
@@ -72,6 +82,16 @@ final class EventFields {
               .describedAs("The fit before the change."));
 
   private EventFields() {}
+
+  private static @Nullable Map<String, Double> target(Prediction prediction) {
+    Calibration.Estimate target = prediction.target();
+    if (target == null) return null;
+    Map<String, Double> parts = new LinkedHashMap<>();
+    parts.put("value", target.predicted());
+    parts.put("low", target.low());
+    parts.put("high", target.high());
+    return parts;
+  }
 
   /** The fields that follow the common ones. */
   static List<? extends EventField<?>> of(Event.Type type) {

@@ -4,6 +4,7 @@ import static io.fluxfit.write.Display.number;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fluxfit.fit.Anomaly;
+import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Change;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Prediction;
@@ -18,6 +19,8 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +72,7 @@ public final class EventText implements EventWriter {
     fleet.add(result);
   }
 
-  private static String line(Event event) {
+  private String line(Event event) {
     if (event instanceof Step step) {
       return "step "
           + step.step()
@@ -85,12 +88,21 @@ public final class EventText implements EventWriter {
           + step.status().label();
     }
     if (event instanceof Prediction p) {
+      Calibration.Estimate y = p.target();
       return "row "
           + p.row()
           + "  predicted "
           + number(p.predicted())
-          + (Double.isNaN(p.low()) ? "" : " (" + number(p.low()) + " to " + number(p.high()) + ")")
-          + (Double.isNaN(p.actual()) ? "" : "  actual " + number(p.actual()));
+          + interval(p.low(), p.high())
+          + (Double.isNaN(p.actual()) ? "" : "  actual " + number(p.actual()))
+          + (y == null
+              ? ""
+              : "  "
+                  + settings.model().solvedTarget()
+                  + " "
+                  + number(y.predicted())
+                  + interval(y.low(), y.high()))
+          + (p.extrapolated() ? "  extrapolated" : "");
     }
     if (event instanceof Anomaly a) {
       return "row "
@@ -110,11 +122,35 @@ public final class EventText implements EventWriter {
     return "result  n="
         + result.n()
         + "  "
-        + Display.values(result.parameters())
+        + withErrors(result)
+        + AnswerText.phrases(result, settings.get(Setting.ZONE)).stream()
+            .map(phrase -> "  " + phrase)
+            .collect(Collectors.joining())
         + "  rmse="
         + ResultText.rmse(result)
         + "  "
         + ResultText.status(result);
+  }
+
+  private static String interval(double low, double high) {
+    return Double.isNaN(low) ? "" : " (" + Display.interval(low, high, Double.NaN) + ")";
+  }
+
+  /** Such as {@code a=0.50±0.02 b=2.1±0.3}. */
+  private static String withErrors(Result result) {
+    StringJoiner text = new StringJoiner(" ");
+    result
+        .parameters()
+        .forEach(
+            (name, value) -> {
+              double error = result.standardErrors().getOrDefault(name, Double.NaN);
+              text.add(
+                  name
+                      + "="
+                      + Display.measured(value, error)
+                      + (Double.isNaN(error) ? "" : "±" + Display.error(error)));
+            });
+    return text.toString();
   }
 
   @Override
@@ -129,7 +165,7 @@ public final class EventText implements EventWriter {
       if (namesFit) out.write(Display.printable(settings.name()) + ": ");
     }
     if (fleet != null) fleet.print(out);
-    if (!results.isEmpty()) ResultText.print(results, out);
+    if (!results.isEmpty()) ResultText.print(results, settings, out);
     flush();
   }
 }

@@ -3,21 +3,26 @@ package io.fluxfit.write;
 import static io.fluxfit.write.EventField.FieldType.COUNT;
 import static io.fluxfit.write.EventField.FieldType.COUNTS;
 import static io.fluxfit.write.EventField.FieldType.COUNT_OR_NULL;
+import static io.fluxfit.write.EventField.FieldType.DERIVED;
 import static io.fluxfit.write.EventField.FieldType.FLAG;
 import static io.fluxfit.write.EventField.FieldType.MATRIX;
 import static io.fluxfit.write.EventField.FieldType.NUMBER;
 import static io.fluxfit.write.EventField.FieldType.PER_PARAMETER;
 import static io.fluxfit.write.EventField.FieldType.RANGES;
+import static io.fluxfit.write.EventField.FieldType.REACH;
 import static io.fluxfit.write.EventField.FieldType.STATUS;
 import static io.fluxfit.write.EventField.FieldType.TEXT;
 import static io.fluxfit.write.EventField.FieldType.TEXTS;
+import static io.fluxfit.write.EventField.TRAILING;
 
+import io.fluxfit.fit.Reach;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.write.EventField.FieldType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,19 +47,35 @@ final class ResultFields {
           field("steps", COUNT, Result::steps).inCsv(9).inText(7, DESCENT, ResultText::descent),
           field("loss", NUMBER, Result::loss).inCsv(8),
           field("params", PER_PARAMETER, Result::parameters).inCsv(4),
+          field("fixed", TEXTS, r -> List.copyOf(r.model().fixed().keySet()))
+              .describedAs("The params that were held, and so have no errors."),
           field("stderr", PER_PARAMETER, Result::standardErrors).inCsv(5),
           field("errors", TEXT, r -> r.errors().label())
               .inText(6, "errors", ResultText::errors)
               .describedAs("classical, robust or known."),
-          field("intervals", RANGES, Result::intervals).describedAs("At 95%."),
+          field("intervals", RANGES, Result::intervals).inCsv(TRAILING + 10).describedAs("At 95%."),
+          field("derived", DERIVED, ResultFields::derived)
+              .inCsv(TRAILING + 11)
+              .describedAs("By name, with a 95% interval whose open end is null."),
+          field("reach", REACH, ResultFields::reach)
+              .inCsv(TRAILING + 12)
+              .describedAs(
+                  "Where the curve next gets to the value, or last did, with a 95% interval."),
           field("chi2", NUMBER, Result::chi2).inText(5, "chi²", ResultText::chi2),
           field("dof", NUMBER, Result::dof),
           field("rmse", NUMBER, Result::rmse)
               .inCsv(6)
-              .inText(3, "rmse", r -> Double.isNaN(r.rmse()) ? null : ResultText.rmse(r)),
+              .inText(3, "rmse", r -> Double.isNaN(r.rmse()) ? null : ResultText.bothRmses(r)),
           field("r2", NUMBER, Result::r2)
               .inCsv(7)
               .inText(4, "R²", r -> Double.isNaN(r.r2()) ? null : ResultText.r2(r)),
+          field("prediction_rmse", NUMBER, Result::predictionRmse)
+              .inCsv(TRAILING + 13)
+              .describedAs(
+                  "In predicting each of about the latest 150 rows before it was learned."),
+          field("half_life", NUMBER, Result::halfLife)
+              .inCsv(TRAILING + 14)
+              .describedAs("The one in use, in rows."),
           field("n_effective", NUMBER, Result::effectiveN),
           field("covariance", MATRIX, r -> r.uncertainty().covariance()),
           field("ranges", RANGES, Result::ranges),
@@ -92,6 +113,36 @@ final class ResultFields {
         counts.put(reason.label(), count);
     }
     return counts;
+  }
+
+  private static Map<String, Map<String, Double>> derived(Result result) {
+    Map<String, Map<String, Double>> all = new LinkedHashMap<>();
+    result
+        .derived()
+        .forEach(
+            (name, derived) -> {
+              Map<String, Double> parts = new LinkedHashMap<>();
+              parts.put("value", derived.value());
+              parts.put("stderr", derived.stderr());
+              parts.put("low", derived.low());
+              parts.put("high", derived.high());
+              all.put(name, parts);
+            });
+    return all;
+  }
+
+  private static @Nullable Map<String, @Nullable Object> reach(Result result) {
+    Reach reach = result.reach();
+    if (reach == null) return null;
+    Map<String, @Nullable Object> parts = new LinkedHashMap<>();
+    parts.put("value", reach.value());
+    parts.put("at", reach.at());
+    parts.put("low", reach.low());
+    parts.put("high", reach.high());
+    parts.put("time", Objects.toString(reach.time(), null));
+    parts.put("time_low", Objects.toString(reach.timeLow(), null));
+    parts.put("time_high", Objects.toString(reach.timeHigh(), null));
+    return parts;
   }
 
   private static List<String> warningCodes(Result result) {

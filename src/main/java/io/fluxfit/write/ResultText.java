@@ -1,7 +1,11 @@
 package io.fluxfit.write;
 
+import io.fluxfit.fit.Derived;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Span;
 import io.fluxfit.fit.Status;
 import io.fluxfit.write.EventField.TextLine;
 import java.io.IOException;
@@ -20,12 +24,13 @@ final class ResultText {
 
   private ResultText() {}
 
-  static void print(List<Result> results, Writer out) throws IOException {
-    print(OptimizerRank.best(results, OptimizerRank::of), results.size() > 1, out);
+  static void print(List<Result> results, Settings settings, Writer out) throws IOException {
+    print(OptimizerRank.best(results, OptimizerRank::of), results.size() > 1, settings, out);
     if (results.size() > 1) compare(results, out);
   }
 
-  private static void print(Result result, boolean compared, Writer out) throws IOException {
+  private static void print(Result result, boolean compared, Settings settings, Writer out)
+      throws IOException {
     boolean answered =
         result.parameters().values().stream().allMatch(Double::isFinite)
             && (result.usable() || result.status() == Status.CONVERGING);
@@ -37,23 +42,41 @@ final class ResultText {
         .forEach(
             (name, interval) ->
                 addEstimate(parameters.left(name), result, name, interval, "95%: ").endRow());
+    result
+        .model()
+        .fixed()
+        .forEach(
+            (name, value) ->
+                parameters
+                    .left(name)
+                    .right(Display.number(value, Display.ALL_DIGITS))
+                    .left("fixed")
+                    .endRow());
+    result
+        .derived()
+        .forEach((name, value) -> addEstimate(parameters.left(name), value, "95%: ").endRow());
     parameters.print(out, "  ");
     out.write("\n");
-    facts(result, compared).print(out, "  ");
+    String reach = AnswerText.reach(result, settings.get(Setting.ZONE));
+    if (reach != null) out.write("  " + Display.printable(reach) + "\n\n");
+    facts(result, compared, settings).print(out, "  ");
   }
 
-  /** Adds three cells: a parameter's value, and its standard error and interval where known. */
   static TextTable addEstimate(
       TextTable table, Result result, String parameter, Range interval, String intervalLabel) {
+    double value = result.parameters().getOrDefault(parameter, Double.NaN);
     double error = result.standardErrors().getOrDefault(parameter, Double.NaN);
-    table.right(Display.measured(result.parameters().getOrDefault(parameter, Double.NaN), error));
+    return addEstimate(
+        table, new Derived(value, error, interval.low(), interval.high()), intervalLabel);
+  }
+
+  /** Adds three cells: a value, and its standard error and interval where known. */
+  static TextTable addEstimate(TextTable table, Derived estimate, String intervalLabel) {
+    double error = estimate.stderr();
+    table.right(Display.measured(estimate.value(), error));
     table.left(Double.isNaN(error) ? "" : "± " + Display.error(error));
-    if (Double.isNaN(interval.low())) return table.left("");
-    return table.left(
-        intervalLabel
-            + Display.measured(interval.low(), error)
-            + " to "
-            + Display.measured(interval.high(), error));
+    if (Double.isNaN(estimate.low())) return table.left("");
+    return table.left(intervalLabel + Display.interval(estimate.low(), estimate.high(), error));
   }
 
   static boolean hasErrors(Result result) {
@@ -85,7 +108,7 @@ final class ResultText {
         + " of freedom";
   }
 
-  private static TextTable facts(Result result, boolean compared) {
+  private static TextTable facts(Result result, boolean compared, Settings settings) {
     List<TextLine<Result>> lines = new ArrayList<>();
     for (EventField<Result> field : ResultFields.ALL)
       if (field.line() != null) lines.add(field.line());
@@ -98,8 +121,21 @@ final class ResultText {
       if (text != null && (chosen || !line.label().equals(ResultFields.DESCENT)))
         facts.left(line.label()).left(text).endRow();
     }
+    if (choosesHalfLife(settings))
+      facts.left("half-life").left(halfLife(result) + ", chosen by how it predicts").endRow();
     for (String warning : result.warnings()) facts.left("warning").left(warning).endRow();
     return facts;
+  }
+
+  static boolean choosesHalfLife(Settings settings) {
+    Span halfLife = settings.find(Setting.HALF_LIFE);
+    return halfLife != null && halfLife.isAuto();
+  }
+
+  static String halfLife(Result result) {
+    return Double.isNaN(result.halfLife())
+        ? "none"
+        : Display.count(Math.round(result.halfLife()), "row");
   }
 
   static @Nullable String inputs(Result result) {
@@ -163,5 +199,14 @@ final class ResultText {
 
   static String rmse(Result result) {
     return Display.number(result.rmse(), 4);
+  }
+
+  /** The rmse, and that on new rows where they were scored. */
+  static String bothRmses(Result result) {
+    if (Double.isNaN(result.predictionRmse())) return rmse(result);
+    return rmse(result)
+        + ", and "
+        + Display.number(result.predictionRmse(), 4)
+        + " in predicting the latest rows";
   }
 }

@@ -3,7 +3,10 @@ package io.fluxfit.write;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Rows of text in aligned columns. */
 public final class TextTable {
@@ -41,6 +44,14 @@ public final class TextTable {
   public void endRow() {
     rows.add(String.join("\t", cells));
     cells.clear();
+  }
+
+  /** Sorts the rows after the first, by their places among those. */
+  void sortBelowHeading(Comparator<Integer> order) {
+    List<String> body = rows.subList(1, rows.size());
+    List<String> sorted =
+        IntStream.range(0, body.size()).boxed().sorted(order).map(body::get).toList();
+    Collections.copy(body, sorted);
   }
 
   public void print(Writer out, String indent) throws IOException {

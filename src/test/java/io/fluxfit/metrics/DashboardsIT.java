@@ -9,6 +9,7 @@ import io.fluxfit.testing.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,9 +51,16 @@ class DashboardsIT {
           Flux.just(keys)
               .concatMap(
                   key ->
-                      Flux.range(0, 20).map(x -> Observation.of(x, reading(key, x)).withKey(key)));
+                      Flux.range(0, 20)
+                          .map(
+                              x ->
+                                  Observation.of(x, reading(key, x))
+                                      .withKey(key)
+                                      .at(Instant.ofEpochSecond(x))));
       Fitter.of("y = a*x + b", "x")
           .name("shared")
+          .reach(100)
+          .derive("1 / a", "1/a")
           .observedBy(metrics.fits())
           .build()
           .results(rows)
@@ -68,9 +76,9 @@ class DashboardsIT {
               .bindNow();
     }
 
-    /** The first key's fit is exact. */
+    /** The first key's fit is exact, and the second's falls. */
     private static double reading(String key, int x) {
-      return key.equals("first") ? 0.1 * x + 0.3 : x + x % 3;
+      return key.equals("first") ? 0.1 * x + 0.3 : (key.equals("second") ? -x : x) + x % 3;
     }
 
     String address() {
