@@ -10,7 +10,6 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
-import io.fluxfit.formula.Model;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.ingest.RunMarker;
@@ -94,7 +93,7 @@ public final class KeyedEngine implements RecoverableEngine {
 
   @Override
   public void accept(Batch next) {
-    if (!next.isTimed() && settings.needsTime()) next.setDefaultArrival(Signal.now());
+    if (!next.isTimed() && settings.needsTime()) next.setDefaultArrival(Ticker.now(settings));
     acceptStamped(next);
   }
 
@@ -190,7 +189,7 @@ public final class KeyedEngine implements RecoverableEngine {
             && (rows.isTimed() || !settings.needsTime())
             && !rows.isSequenced()
             && !settings.reportsOnTheWay()
-            && settings.model().builtIn(Model.ROW) < 0;
+            && !settings.model().readsEarlierRows();
     if (regroups) {
       cursor = regrouper.addAll(slots, rows, cursor);
       if (cursor == rows.size()) return;
@@ -312,6 +311,11 @@ public final class KeyedEngine implements RecoverableEngine {
   @Override
   public Totals totals() {
     return table.totals();
+  }
+
+  /** The skipped rows by reason, at less cost than all the {@link #totals}. */
+  public Map<Skip, Long> skipped() {
+    return context.tally.skipped();
   }
 
   @Override

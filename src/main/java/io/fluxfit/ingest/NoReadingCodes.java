@@ -40,7 +40,7 @@ public final class NoReadingCodes {
   }
 
   /** Whether this is a code, and the column's readings so far are nowhere near it. */
-  static boolean standsOut(double value, double lowest, double highest) {
+  public static boolean standsOut(double value, double lowest, double highest) {
     double size = Math.abs(value);
     double distance = Math.max(lowest - value, value - highest);
     if (size < LEAST || !(distance > size / 2)) return false;

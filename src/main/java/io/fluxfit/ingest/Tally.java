@@ -6,6 +6,7 @@ import io.fluxfit.fit.Totals;
 import io.fluxfit.state.schema.TotalsRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows of all keys of one engine, and words the first few that are skipped. */
@@ -76,7 +77,10 @@ public final class Tally {
   void skip(Skip reason, Batch batch, int row, long number, @Nullable String fault) {
     skipped.add(reason, 1);
     boolean asked =
-        reason == Skip.FILTERED || reason == Skip.BETWEEN_RUNS || reason == Skip.NO_TARGET;
+        reason == Skip.FILTERED
+            || reason == Skip.BETWEEN_RUNS
+            || reason == Skip.NO_TARGET
+            || reason == Skip.NO_HISTORY;
     if (skipped.of(reason) > PROBLEMS_FOR_EACH_REASON || asked || number <= 0) return;
     String detail = fault != null ? fault : batch.detail(row);
     if (detail == null && reason == Skip.MISSING) detail = missingColumn(batch, row);
@@ -90,6 +94,10 @@ public final class Tally {
       if (Double.isNaN(batch.get(column, row))) return "no value for " + columns.get(column);
     }
     return null;
+  }
+
+  public Map<Skip, Long> skipped() {
+    return skipped.toMap();
   }
 
   /** The totals, with rows that are on their way to a fit taken as learned. */

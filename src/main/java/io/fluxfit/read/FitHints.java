@@ -1,11 +1,7 @@
 package io.fluxfit.read;
 
-import io.fluxfit.formula.syntax.Expr;
-import io.fluxfit.formula.syntax.Op;
-import io.fluxfit.formula.syntax.Parser;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.text.Printable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -71,39 +67,14 @@ final class FitHints {
 
   /** Names a timestamp in an exponent, where its seconds since 1970 swamp any rate. */
   static List<String> datesInExponents(ReadRequest request, List<String> dates) {
-    if (dates.isEmpty() || request.formula().hasTerms()) return List.of();
-    List<String> notes = new ArrayList<>();
-    for (Expr exponent : exponents(request.formula().text())) {
-      for (String name : exponent.names()) {
-        if (notes.isEmpty()
-            && !isShifted(exponent)
-            && dates.stream().anyMatch(name::equalsIgnoreCase)) {
-          notes.add(
-              "%s holds dates, which count from 1970 and so swamp an exponential; write elapsed in its place, the seconds since the first row"
-                  .formatted(Printable.excerpt(name)));
-        }
+    if (dates.isEmpty()) return List.of();
+    for (String name : request.formula().unshiftedExponents()) {
+      if (dates.stream().anyMatch(name::equalsIgnoreCase)) {
+        return List.of(
+            "%s holds dates, which count from 1970 and so swamp an exponential; write elapsed in its place, the seconds since the first row"
+                .formatted(Printable.excerpt(name)));
       }
     }
-    return notes;
-  }
-
-  private static List<Expr> exponents(String formula) {
-    List<Expr> exponents = new ArrayList<>();
-    Parser parser = new Parser(formula);
-    parser.sum();
-    parser.take("=");
-    parser
-        .sum()
-        .visit(
-            node -> {
-              if (node.op == Op.EXP || node.op == Op.POWER) exponents.add(node.last());
-            });
-    return exponents;
-  }
-
-  /** In {@code time - t0} the user has seen to it. */
-  private static boolean isShifted(Expr exponent) {
-    return exponent.op == Op.SUBTRACT
-        || exponent.operands.stream().distinct().anyMatch(FitHints::isShifted);
+    return List.of();
   }
 }
