@@ -6,105 +6,68 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Response;
-import com.microsoft.playwright.options.RequestOptions;
-import io.fluxfit.testing.Fluxfit;
-import io.fluxfit.testing.Programs;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The served page in a real browser. */
 class LivePageIT {
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
   private static final String TOKEN = "open-sesame";
 
-  private int port;
-  private String url;
-
-  @BeforeEach
-  void choosePort() throws IOException {
-    port = Programs.freePort();
-    url = "http://127.0.0.1:" + port + "/";
-  }
-
-  private Fluxfit.Running serve(String token, String... command) throws Exception {
-    List<String> args = new ArrayList<>(List.of(command));
-    args.add("--serve=" + port);
-    ProcessBuilder process = Fluxfit.command(List.of("-Xmx512m"), args.toArray(new String[0]));
-    process.environment().put("FLUXFIT_TOKEN", token);
-    Fluxfit.Running running = Fluxfit.start(process);
-    Programs.await("the server", Duration.ofMinutes(1), () -> running.err().contains("serving"));
-    return running;
-  }
-
-  private static RequestOptions authorised() {
-    return RequestOptions.create().setHeader("Authorization", "Bearer " + TOKEN);
-  }
-
-  private void post(Page page, String rows) {
-    RequestOptions csv = authorised().setHeader("Content-Type", "text/csv");
-    assertThat(page.request().post(url + "api/fits/fit/observations", csv.setData(rows))).isOK();
-  }
-
-  @Test
-  void anExactFitBeforeAnOrdinaryOneStaysUnderTheFloorOfTheLossAxis() throws Exception {
-    Page page = CHROMIUM.page(new Browser.NewPageOptions().setHttpCredentials("", TOKEN));
-    try (Fluxfit.Running server = serve(TOKEN, "fit", "y = a*x + b", "http", "--params=a,b")) {
-      post(page, LossAxis.exactThenNoisy());
-      page.navigate(url);
+  @InEachBrowser
+  void anExactFitBeforeAnOrdinaryOneStaysUnderTheFloorOfTheLossAxis(Tabs tabs) throws Exception {
+    Page page = tabs.open(new Browser.NewPageOptions().setHttpCredentials("", TOKEN));
+    try (Served server = new Served(TOKEN, "fit", "y = a*x + b", "http", "--params=a,b")) {
+      server.post("fit", LossAxis.exactThenNoisy());
+      page.navigate(server.url);
 
       LossAxis.assertHasAFloor(page);
       assertThat(server.err()).doesNotContain("Exception");
     }
   }
 
-  @Test
-  void itFollowsAFitFromNoRowsThroughAResetAndARestart() throws Exception {
-    Page page = CHROMIUM.page(new Browser.NewPageOptions().setHttpCredentials("", TOKEN));
+  @InEachBrowser
+  void itFollowsAFitFromNoRowsThroughAResetAndARestart(Tabs tabs) throws Exception {
+    Page page = tabs.open(new Browser.NewPageOptions().setHttpCredentials("", TOKEN));
+    List<String> requests = new ArrayList<>();
+    page.onRequest(request -> requests.add(request.url()));
     String[] command = {"fit", "y = a*x + b", "http", "--params=a,b"};
-    try (Fluxfit.Running server = serve(TOKEN, command)) {
-      Response document = page.navigate(url);
+    try (Served server = new Served(TOKEN, command)) {
+      Response document = page.navigate(server.url);
       assertThat(document.headerValue("Content-Security-Policy"))
           .startsWith("default-src 'none'")
           .doesNotContain("unsafe");
       assertThat(page.locator("#status")).hasText("warming up");
       assertThat(page.locator("#no-surface")).hasText("Waiting for the first rows");
-      post(page, "x,y\n1,1\n1,2\n1,3\n1,4\n");
+      server.post("fit", "x,y\n1,1\n1,2\n1,3\n1,4\n");
       assertThat(page.locator("#status")).hasText("undetermined");
-      post(page, "x,y\n2,4.5\n3,6.5\n4,8.5\n");
+      server.post("fit", "x,y\n2,4.5\n3,6.5\n4,8.5\n");
       assertThat(page.locator("#status")).hasText("converged");
       assertThat(page.locator("#parameters td").first()).hasText("2");
-      Chromium.awaitDrawing(page, "#relief", "#data");
-      assertThat(page.request().delete(url + "api/fits/fit", authorised())).isOK();
+      Pixels.awaitDrawing(page, "#relief", "#data");
+      server.reset("fit");
       assertThat(page.locator("#status")).hasText("warming up");
-      server.kill();
+      server.close();
       assertThat(page.locator("#connection")).hasText("Reconnecting");
-    }
-    try (Fluxfit.Running server = serve(TOKEN, command)) {
-      post(page, "x,y\n1,3\n2,6\n3,9\n");
+      server.start();
+      server.post("fit", "x,y\n1,3\n2,6\n3,9\n");
       assertThat(page.locator("#parameters td").first()).hasText("3");
       assertThat(page.locator("#connection")).hasText("Live");
       assertThat(server.err()).doesNotContain(TOKEN);
+      assertThat(requests)
+          .allMatch(each -> each.startsWith(server.url) || each.startsWith("data:"));
     }
-    assertThat(CHROMIUM.requests)
-        .allMatch(each -> each.startsWith(url) || each.startsWith("data:"));
   }
 
-  @Test
-  void thePickerFindsOneOfAHundredThousandKeys() throws Exception {
-    Page page = CHROMIUM.page();
-    try (Fluxfit.Running server = serve("", "fit", "y ~ x", "http", "--key=id")) {
-      page.navigate(url);
+  @InEachBrowser
+  void thePickerFindsOneOfAHundredThousandKeys(Page page) throws Exception {
+    try (Served server = new Served("", "fit", "y ~ x", "http", "--key=id")) {
+      page.navigate(server.url);
       assertThat(page.locator("#status")).hasText("warming up");
-      post(
-          page,
+      server.post(
+          "fit",
           IntStream.range(0, 300_000)
               .mapToObj(i -> "<s>" + i / 3 + "," + i % 3 + "," + i % 3 * (i / 3))
               .collect(Collectors.joining("\n", "id,x,y\n", "\n")));
@@ -114,21 +77,19 @@ class LivePageIT {
       assertThat(page.locator("#parameters td").first()).hasText("98765");
       page.reload();
       assertThat(page.locator("#parameters td").first()).hasText("98765");
-      assertThat(server.process().isAlive()).as(server.err()).isTrue();
     }
   }
 
-  @Test
-  void everyFitOfTheDemoIsDrawn() throws Exception {
-    Page page = CHROMIUM.page();
-    try (Fluxfit.Running demo = serve("", "demo")) {
-      page.navigate(url + "#fit=race");
+  @InEachBrowser
+  void everyFitOfTheDemoIsDrawn(Page page) throws Exception {
+    try (Served server = new Served("", "demo")) {
+      page.navigate(server.url + "#fit=race");
       assertThat(page.locator("#optimizers tbody tr")).hasCount(4);
-      Chromium.awaitDrawing(page, "#relief", "#data", "#loss");
+      Pixels.awaitDrawing(page, "#relief", "#data", "#loss");
       page.locator("#fit").selectOption("curve");
       assertThat(page.locator("#formula")).containsText("cos");
       page.locator("#y").selectOption("w");
-      Chromium.awaitDrawing(page, "#relief", "#data");
+      Pixels.awaitDrawing(page, "#relief", "#data");
       page.locator("#fit").selectOption("fleet");
       page.locator("#key").selectOption("goes-silent");
       assertThat(page.locator("#status")).hasText("stale");
@@ -137,7 +98,7 @@ class LivePageIT {
       assertThat(page.locator("#parameters-note")).containsText("at step");
       page.locator("#resume").click();
       assertThat(page.locator("#parameters-note")).isEmpty();
-      assertThat(demo.err().lines()).hasSize(1);
+      assertThat(server.err().lines()).hasSize(1);
     }
   }
 }

@@ -25,7 +25,7 @@ final class LossAxis {
 
   /** The loss at the foot of the axis, once a line is drawn. */
   static double foot(Page page) {
-    Chromium.awaitDrawing(page, "#loss");
+    Pixels.awaitDrawing(page, "#loss");
     Locator plot = page.locator("#loss .u-over");
     plot.hover(new Locator.HoverOptions().setPosition(20, plot.boundingBox().height - 2));
     String readout = page.locator("#loss .readout").textContent().replace('\u2212', '-');

@@ -26,13 +26,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reports, opened from their files in a real browser. */
 class ReportIT {
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
   @TempDir Path folder;
 
@@ -79,30 +76,32 @@ class ReportIT {
     page.waitForCondition(() -> !axes(page).equals(before));
   }
 
-  @Test
-  void theTextbookExperimentReplaysFromOneFile() throws Exception {
-    Page page = textbook(CHROMIUM.page());
+  @InEachBrowser
+  void theTextbookExperimentReplaysFromOneFile(Page page) throws Exception {
+    List<String> requests = new ArrayList<>();
+    page.onRequest(request -> requests.add(request.url()));
+    textbook(page);
     assertThat(page.locator("#figures")).containsText("Rows100Steps50");
     assertThat(page.locator("#data-legend")).hasText("100 rowsfit95% intervaltrue");
     assertThat(page.locator("#surface-note")).containsText("over all 100 rows");
-    Chromium.awaitDrawing(page, "#relief", "#data", "#loss", "#residuals");
-    int whole = Chromium.pathPixels(page, "#relief");
+    Pixels.awaitDrawing(page, "#relief", "#data", "#loss", "#residuals");
+    int whole = Pixels.ofPath(page, "#relief");
 
     page.locator("#scrub").press("Home");
     assertThat(page.locator("#parameters tbody")).hasText("a0––0.5b0––2");
-    page.waitForCondition(() -> Chromium.pathPixels(page, "#relief") < whole / 2);
+    page.waitForCondition(() -> Pixels.ofPath(page, "#relief") < whole / 2);
     page.locator("#play").press("Enter");
     assertThat(page.locator("#play")).hasText("Replay");
     assertThat(page.locator("#moment")).hasText("step 50");
     assertThat(page.locator("#parameters tbody")).containsText(Pattern.compile("^a0\\.[45]"));
 
-    assertThat(CHROMIUM.requests).filteredOn(url -> !url.startsWith("data:")).hasSize(1);
+    assertThat(requests).filteredOn(url -> !url.startsWith("data:")).hasSize(1);
   }
 
-  @Test
-  void theSurfaceTurnsByMouseAndKeyboard() throws Exception {
-    Page page = textbook(CHROMIUM.page());
-    Chromium.awaitDrawing(page, "#relief");
+  @InEachBrowser
+  void theSurfaceTurnsByMouseAndKeyboard(Page page) throws Exception {
+    textbook(page);
+    Pixels.awaitDrawing(page, "#relief");
     BufferedImage seen =
         ImageIO.read(new ByteArrayInputStream(page.locator("#relief").screenshot()));
     long ground =
@@ -125,18 +124,18 @@ class ReportIT {
     page.keyboard().press("Home");
     page.waitForCondition(() -> axes(page).equals(home));
     page.getByLabel("Contours").check();
-    Chromium.awaitDrawing(page, "#contours");
+    Pixels.awaitDrawing(page, "#contours");
   }
 
-  @Test
-  void aPhoneGetsOneDarkColumnThatTurnsByTouch() throws Exception {
+  @InEachBrowser(Browsers.Kind.CHROMIUM)
+  void aPhoneGetsOneDarkColumnThatTurnsByTouch(Tabs tabs) throws Exception {
     Browser.NewPageOptions phone =
         new Browser.NewPageOptions()
             .setViewportSize(360, 740)
             .setHasTouch(true)
             .setColorScheme(ColorScheme.DARK);
-    Page page = textbook(CHROMIUM.page(phone));
-    Chromium.awaitDrawing(page, "#relief");
+    Page page = textbook(tabs.open(phone));
+    Pixels.awaitDrawing(page, "#relief");
     assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(360);
     assertThat(page.locator("html")).hasAttribute("data-theme", "dark");
     double y = page.locator("#relief").boundingBox().y + 50;
@@ -152,9 +151,8 @@ class ReportIT {
         .getAsJsonObject();
   }
 
-  @Test
-  void withoutWebGlTheContoursGiveTheRealLoss() {
-    Page page = CHROMIUM.page();
+  @InEachBrowser
+  void withoutWebGlTheContoursGiveTheRealLoss(Page page) {
     page.addInitScript(
         """
         const real = HTMLCanvasElement.prototype.getContext;
@@ -177,14 +175,14 @@ class ReportIT {
         .isCloseTo(Arrays.stream(gaps).map(gap -> gap * gap).sum(), withinPercentage(3));
   }
 
-  @Test
-  void keysAndColumnNamesStayText() {
+  @InEachBrowser
+  void keysAndColumnNamesStayText(Page page) {
     String key = "</script><img src=x onerror=alert(1)>{{nonce}}$1";
     String rows =
         IntStream.range(0, 20)
             .mapToObj(i -> (i % 2 == 0 ? "__proto__" : key) + "," + i + "," + (2 * i + i % 3))
             .collect(Collectors.joining("\n", "id,<b>x</b><!--,<i>y\n", "\n"));
-    Page page = open(CHROMIUM.page(), rows, "fit", "`<i>y` ~ `<b>x</b><!--`", "--key", "id");
+    open(page, rows, "fit", "`<i>y` ~ `<b>x</b><!--`", "--key", "id");
     page.locator("#key").selectOption(key);
     assertThat(page.locator("#key option")).hasText(new String[] {"__proto__", key});
     assertThat(page.locator("#parameters tbody")).containsText("<b>x</b><!--");
@@ -192,52 +190,52 @@ class ReportIT {
     assertThat(page.locator("img, b, i")).hasCount(0);
   }
 
-  @Test
-  void aDivergedFitGivesItsReasonAndKeepsItsSurface() {
+  @InEachBrowser
+  void aDivergedFitGivesItsReasonAndKeepsItsSurface(Page page) {
     String[] command = {"fit", "y = a*x + b", "--optimizer=gd,adam", "--rate=0.01", "--batch=100"};
-    Page page = open(CHROMIUM.page(), line(), command);
+    open(page, line(), command);
     assertThat(page.locator("#status")).hasText("diverged");
     assertThat(page.locator("#reason")).containsText("rate");
-    Chromium.awaitDrawing(page, "#relief", "#loss");
+    Pixels.awaitDrawing(page, "#relief", "#loss");
     page.getByLabel("adam").check();
     assertThat(page.locator("#reason")).containsText("adam: ");
     assertThat(page.locator("#optimizers tbody tr").first()).containsText("rate");
   }
 
-  @Test
-  void anExactFitBeforeAnOrdinaryOneStaysUnderTheFloorOfTheLossAxis() {
-    Page page = open(CHROMIUM.page(), LossAxis.exactThenNoisy(), "fit", "y = a*x + b");
+  @InEachBrowser
+  void anExactFitBeforeAnOrdinaryOneStaysUnderTheFloorOfTheLossAxis(Page page) {
+    open(page, LossAxis.exactThenNoisy(), "fit", "y = a*x + b");
 
     LossAxis.assertHasAFloor(page);
   }
 
-  @Test
-  void lossesInTinyUnitsAreStillDrawn() {
+  @InEachBrowser
+  void lossesInTinyUnitsAreStillDrawn(Page page) {
     String rows = Fluxfit.run("simulate", "y = 1e-15*x", "--noise=1e-15", "--rows=100").out();
-    Page page = open(CHROMIUM.page(), rows, "fit", "y = a*x + b");
+    open(page, rows, "fit", "y = a*x + b");
 
     assertThat(LossAxis.foot(page)).isBetween(1e-36, 1e-29);
   }
 
-  @Test
-  void oneParameterGetsACurve() {
-    Page page = open(CHROMIUM.page(), line(), "fit", "y = a*x", "--optimizer=gd");
+  @InEachBrowser
+  void oneParameterGetsACurve(Page page) {
+    open(page, line(), "fit", "y = a*x", "--optimizer=gd");
     assertThat(page.locator("#surface-title")).hasText("Loss curve");
-    Chromium.awaitDrawing(page, "#contours", "#data");
+    Pixels.awaitDrawing(page, "#contours", "#data");
   }
 
-  @Test
-  void epochSizedInputsAreDrawn() {
+  @InEachBrowser
+  void epochSizedInputsAreDrawn(Page page) {
     String rows =
         Fluxfit.run("simulate", "y = 0.001*stamp", "--range=stamp=1770000000..1770090000").out();
-    Page page = open(CHROMIUM.page(), rows, "fit", "y = a*stamp + b");
+    open(page, rows, "fit", "y = a*stamp + b");
     page.getByLabel("Close").check();
-    Chromium.awaitDrawing(page, "#relief", "#data", "#residuals");
+    Pixels.awaitDrawing(page, "#relief", "#data", "#residuals");
     assertThat(page.locator("#status")).hasText("converged");
   }
 
-  @Test
-  void aThousandParametersCanBeSearched() {
+  @InEachBrowser
+  void aThousandParametersCanBeSearched(Page page) {
     Random random = new Random(6);
     StringBuilder rows = new StringBuilder();
     for (int row = -1; row < 1_100; row++) {
@@ -245,12 +243,12 @@ class ReportIT {
         rows.append(row < 0 ? "x" + column : random.nextInt(100)).append(',');
       rows.append(row < 0 ? "y" : random.nextInt(100)).append('\n');
     }
-    Page page = open(CHROMIUM.page(), rows.toString(), "fit", "y ~ .");
+    open(page, rows.toString(), "fit", "y ~ .");
     assertThat(page.locator("#data-title")).hasText("Predicted against actual");
     assertThat(page.locator("#surface-note")).containsText("The other 999 parameters are held");
     page.locator("#x").selectOption("x4");
     page.locator("#parameter-search").fill("x999");
     assertThat(page.locator("#parameters tbody th")).hasText("x999");
-    Chromium.awaitDrawing(page, "#relief", "#data");
+    Pixels.awaitDrawing(page, "#relief", "#data");
   }
 }
