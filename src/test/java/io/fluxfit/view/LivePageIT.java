@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -35,10 +34,8 @@ class LivePageIT {
     page.onRequest(request -> requests.add(request.url()));
     String[] command = {"fit", "y = a*x + b", "http", "--params=a,b"};
     try (Served server = new Served(TOKEN, command)) {
-      Response document = page.navigate(server.url);
-      assertThat(document.headerValue("Content-Security-Policy"))
-          .startsWith("default-src 'none'")
-          .doesNotContain("unsafe");
+      page.navigate(server.url);
+      assertThat(server.policy()).startsWith("default-src 'none'").doesNotContain("unsafe");
       assertThat(page.locator("#status")).hasText("warming up");
       assertThat(page.locator("#no-surface")).hasText("Waiting for the first rows");
       server.post("fit", "x,y\n1,1\n1,2\n1,3\n1,4\n");
@@ -46,7 +43,7 @@ class LivePageIT {
       server.post("fit", "x,y\n2,4.5\n3,6.5\n4,8.5\n");
       assertThat(page.locator("#status")).hasText("converged");
       assertThat(page.locator("#parameters td").first()).hasText("2");
-      Pixels.awaitDrawing(page, "#relief", "#data");
+      Pixels.awaitDrawing(page, ".stage", "#data");
       server.reset("fit");
       assertThat(page.locator("#status")).hasText("warming up");
       server.close();
@@ -85,11 +82,11 @@ class LivePageIT {
     try (Served server = new Served("", "demo")) {
       page.navigate(server.url + "#fit=race");
       assertThat(page.locator("#optimizers tbody tr")).hasCount(4);
-      Pixels.awaitDrawing(page, "#relief", "#data", "#loss");
+      Pixels.awaitDrawing(page, ".stage", "#data", "#loss");
       page.locator("#fit").selectOption("curve");
       assertThat(page.locator("#formula")).containsText("cos");
       page.locator("#y").selectOption("w");
-      Pixels.awaitDrawing(page, "#relief", "#data");
+      Pixels.awaitDrawing(page, ".stage", "#data");
       page.locator("#fit").selectOption("fleet");
       page.locator("#key").selectOption("goes-silent");
       assertThat(page.locator("#status")).hasText("stale");

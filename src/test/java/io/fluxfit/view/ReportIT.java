@@ -84,21 +84,23 @@ class ReportIT {
     assertThat(page.locator("#figures")).containsText("Rows100Steps50");
     assertThat(page.locator("#data-legend")).hasText("100 rowsfit95% intervaltrue");
     assertThat(page.locator("#surface-note")).containsText("over all 100 rows");
-    Pixels.awaitDrawing(page, "#relief", "#data", "#loss", "#residuals");
-    int whole = Pixels.ofPath(page, "#relief");
+    Pixels.awaitDrawing(page, ".stage", "#data", "#loss", "#residuals");
+    int whole = Pixels.ofPath(page, ".stage");
 
     page.locator("#scrub").press("Home");
     assertThat(page.locator("#parameters tbody")).hasText("a0––0.5b0––2");
-    page.waitForCondition(() -> Pixels.ofPath(page, "#relief") < whole / 2);
+    page.waitForCondition(() -> Pixels.ofPath(page, ".stage") < whole / 2);
     page.locator("#play").press("Enter");
     assertThat(page.locator("#play")).hasText("Replay");
     assertThat(page.locator("#moment")).hasText("step 50");
     assertThat(page.locator("#parameters tbody")).containsText(Pattern.compile("^a0\\.[45]"));
 
-    assertThat(requests).filteredOn(url -> !url.startsWith("data:")).hasSize(1);
+    assertThat(requests)
+        .allMatch(url -> url.startsWith("data:") || url.equals(page.url().split("#", -1)[0]));
   }
 
-  @InEachBrowser
+  // Firefox has no WebGL without a display, and so draws the contours in the other tests.
+  @InEachBrowser(Browsers.Kind.CHROMIUM)
   void theSurfaceTurnsByMouseAndKeyboard(Page page) throws Exception {
     textbook(page);
     Pixels.awaitDrawing(page, "#relief");
@@ -196,7 +198,7 @@ class ReportIT {
     open(page, line(), command);
     assertThat(page.locator("#status")).hasText("diverged");
     assertThat(page.locator("#reason")).containsText("rate");
-    Pixels.awaitDrawing(page, "#relief", "#loss");
+    Pixels.awaitDrawing(page, ".stage", "#loss");
     page.getByLabel("adam").check();
     assertThat(page.locator("#reason")).containsText("adam: ");
     assertThat(page.locator("#optimizers tbody tr").first()).containsText("rate");
@@ -230,7 +232,7 @@ class ReportIT {
         Fluxfit.run("simulate", "y = 0.001*stamp", "--range=stamp=1770000000..1770090000").out();
     open(page, rows, "fit", "y = a*stamp + b");
     page.getByLabel("Close").check();
-    Pixels.awaitDrawing(page, "#relief", "#data", "#residuals");
+    Pixels.awaitDrawing(page, ".stage", "#data", "#residuals");
     assertThat(page.locator("#status")).hasText("converged");
   }
 
@@ -249,6 +251,6 @@ class ReportIT {
     page.locator("#x").selectOption("x4");
     page.locator("#parameter-search").fill("x999");
     assertThat(page.locator("#parameters tbody th")).hasText("x999");
-    Pixels.awaitDrawing(page, "#relief", "#data");
+    Pixels.awaitDrawing(page, ".stage", "#data");
   }
 }

@@ -42,23 +42,29 @@ final class Served implements AutoCloseable {
   }
 
   void post(String fit, String csv) throws IOException, InterruptedException {
-    send("POST", fit + "/observations", csv);
+    send("POST", "api/fits/" + fit + "/observations", csv);
   }
 
   void reset(String fit) throws IOException, InterruptedException {
-    send("DELETE", fit, "");
+    send("DELETE", "api/fits/" + fit, "");
   }
 
-  private void send(String method, String path, String csv)
+  /** The Content-Security-Policy that the page comes with. */
+  String policy() throws IOException, InterruptedException {
+    return send("GET", "", "").headers().firstValue("Content-Security-Policy").orElseThrow();
+  }
+
+  private HttpResponse<String> send(String method, String path, String csv)
       throws IOException, InterruptedException {
     HttpRequest request =
-        HttpRequest.newBuilder(URI.create(url + "api/fits/" + path))
+        HttpRequest.newBuilder(URI.create(url + path))
             .header("Authorization", "Bearer " + token)
             .header("Content-Type", "text/csv")
             .method(method, HttpRequest.BodyPublishers.ofString(csv))
             .build();
     HttpResponse<String> response = CLIENT.send(request, HttpResponse.BodyHandlers.ofString());
     assertThat(response.statusCode()).as(response.body()).isBetween(200, 299);
+    return response;
   }
 
   String err() throws IOException {
