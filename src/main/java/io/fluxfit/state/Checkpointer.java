@@ -105,10 +105,11 @@ public final class Checkpointer {
           unjournaled |= StateCodec.isFormat1(saved);
         });
     List<String> stored = new ArrayList<>();
+    Map<String, String> madeFor = store.texts(Shelf.SETTINGS);
     store.read(
         Shelf.FITS,
         (name, saved) -> {
-          engine.restore(name, saved);
+          engine.restore(name, HalfLifeChange.readable(saved, madeFor, engine.settings()));
           stored.add(name);
           if (StateCodec.isFormat1(saved)) behind.add(name);
           snapshotBytes = Math.max(snapshotBytes, saved.length);
