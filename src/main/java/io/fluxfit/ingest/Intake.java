@@ -461,7 +461,7 @@ public final class Intake {
   }
 
   public void restore(IntakeRecord saved) {
-    if (guard != null) guard.restore(saved.getClockGuard());
+    if (guard != null && saved.hasClockGuard()) guard.restore(saved.getClockGuard());
     if (saved.hasSequences()) {
       sequences = new Deduplicator();
       sequences.restore(saved.getSequences());
