@@ -6,9 +6,10 @@ import java.util.Collection;
 import java.util.function.Consumer;
 
 /**
- * Keeps an engine's fits within its share of the heap. First it lowers one cap on the rows that any
- * fit keeps, so that the largest fold theirs into summaries. When that is spent, new keys are
- * refused, and then rows that would make a fit larger.
+ * Keeps an engine's fits within its share of the heap. First it thins their histories, which
+ * changes no result. Then it lowers one cap on the rows that any fit keeps, so that the largest
+ * fold theirs into summaries. When that is spent, new keys are refused, and then rows that would
+ * make a fit larger.
  */
 final class HeapBudget {
   /** Parts of the share: folding begins above the first, and goes on down to the second. */
@@ -28,6 +29,7 @@ final class HeapBudget {
   /** The pool hears of a change of this many bytes. */
   private static final long CLAIM_STEP = 256 << 10;
 
+  final HistoryBudget histories = new HistoryBudget();
   private final HeapPool pool;
   private final int fewestRows;
   private final long rowBytes;
@@ -84,11 +86,20 @@ final class HeapBudget {
     if (claimed == 0 && used < CLAIM_STEP) return;
     claimed = used;
     share = pool.claim(this, (long) (used / FOLD_ABOVE));
-    if (used < RELAX_BELOW * share) cap = Integer.MAX_VALUE;
+    if (used >= RELAX_BELOW * share) return;
+    cap = Integer.MAX_VALUE;
+    histories.relax();
   }
 
   /** Folds rows until the fits are within the budget, and tells of each fit that it changes. */
   void enforce(Collection<Slot> slots, Consumer<Slot> folded) {
+    if (used <= FOLD_ABOVE * share) return;
+    while (used > FOLD_TO * share && histories.tighten()) {
+      for (Slot slot : slots) {
+        slot.fit.thinHistory();
+        weigh(slot);
+      }
+    }
     if (used <= FOLD_ABOVE * share) return;
     while (cap > fewestRows && used > FOLD_TO * share) {
       int most = 0;

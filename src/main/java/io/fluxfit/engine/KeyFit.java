@@ -10,6 +10,9 @@ import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Status;
+import io.fluxfit.history.Chronicle;
+import io.fluxfit.history.KeyHistory;
+import io.fluxfit.history.Mark;
 import io.fluxfit.inference.Assessor;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.inference.FittedCurve;
@@ -49,6 +52,7 @@ final class KeyFit {
   private @Nullable KeyModel other;
 
   private @Nullable Detector detector;
+  private KeyHistory history;
 
   private long observations;
   private long anomalies;
@@ -92,6 +96,7 @@ final class KeyFit {
     this.key = key;
     intake = new Intake(context.stage);
     model = newModel();
+    history = context.budget.histories.newHistory(key != null);
   }
 
   private KeyModel newModel() {
@@ -148,10 +153,15 @@ final class KeyFit {
     if (own != null) own.shed();
   }
 
+  /** Lets go of the moments that its history holds beyond their limit. */
+  void thinHistory() {
+    history.thin();
+  }
+
   /** About what it takes of the heap. */
   long bytes() {
     long bytes = OVERHEAD + (key == null ? 0 : 2L * key.length()) + intake.bytes() + model.bytes();
-    if (other != null) bytes += other.bytes();
+    bytes += history.bytes() + (other == null ? 0 : other.bytes());
     if (detector == null) return bytes;
     Learner own = detector.ownFit();
     return bytes + context.problem.summaryBytes() + (own == null ? 0 : own.bytes());
@@ -178,6 +188,7 @@ final class KeyFit {
       detector.review(model.learners[0], model.sample.rows);
     }
     detector.renew(model.learners[0]);
+    history.refreshed(model.learners[0]);
     return detector;
   }
 
@@ -193,12 +204,13 @@ final class KeyFit {
     if (!Double.isNaN(time)) latestTime = time;
     int change = detector != null && context.demand.detects() ? scan(detector) : -1;
     if (change < 0) {
-      learn(stage);
+      learn(stage, staged(0), latest());
       return;
     }
     Detector watching = Objects.requireNonNull(detector);
     changes++;
     EventOrigin when = staged(change);
+    history.mark(Mark.Cause.CHANGE, when, Double.NaN);
     context.outbox.add(
         new Change(
             context.settings.name(),
@@ -210,15 +222,15 @@ final class KeyFit {
             when.run()));
     Rows after = stage.slice(change, stage.size());
     stage.setSize(change);
-    if (change > 0) learn(stage);
+    if (change > 0) learn(stage, staged(0), staged(change - 1));
     boolean resets = context.settings.get(Setting.RESET_ON_CHANGE);
     if (resets) {
-      restartLearners();
+      restartLearners(Mark.Cause.CHANGE);
       restarted = true;
       after = intake.countFrom(after);
     }
     watching.restart(!resets || !context.detectorSharesFit());
-    if (after.size() > 0) learn(after);
+    if (after.size() > 0) learn(after, when, latest());
   }
 
   private EventOrigin staged(int row) {
@@ -240,6 +252,7 @@ final class KeyFit {
         (row, predicted, actual, score) -> {
           anomalies++;
           EventOrigin when = staged(row);
+          history.mark(Mark.Cause.ANOMALY, when, actual - predicted);
           context.outbox.add(
               new Anomaly(
                   context.settings.name(),
@@ -263,7 +276,8 @@ final class KeyFit {
     }
   }
 
-  private void learn(Rows rows) {
+  private void learn(Rows rows, EventOrigin first, EventOrigin last) {
+    history.learning(model.learners[0], rows, first, last);
     if (context.problem.forgetting.countsRows())
       for (int i = 0; i < rows.size(); i++) rows.setClock(i, (double) (observations + i));
     count(rows.size());
@@ -298,6 +312,7 @@ final class KeyFit {
       other = newModel().restore(left.saveLearners(), left.sample.save());
       return;
     }
+    history.restarting(left.learners[0], Mark.Cause.CLOCK);
     boolean swaps = change.response() == ClockChange.Response.SWAP;
     model = (swaps && other != null ? other : newModel()).following(left);
     other = intake.needsOtherFit() ? left : null;
@@ -356,7 +371,7 @@ final class KeyFit {
 
   private void cross(Boundary boundary) {
     if (boundary == Boundary.RUN_START) {
-      startAfresh();
+      startAfresh(Mark.Cause.RUN);
       restarted = run() > 1;
       return;
     }
@@ -434,15 +449,15 @@ final class KeyFit {
 
   /** Starts again, as after swapping a sensor. The counters carry on. */
   void reset() {
-    startAfresh();
+    startAfresh(Mark.Cause.RESET);
     intake.forgetSequences();
   }
 
-  private void startAfresh() {
+  private void startAfresh(Mark.Cause cause) {
     latestTime = Double.NaN;
     finished = false;
     runReported = false;
-    restartLearners();
+    restartLearners(cause);
     detector = null;
     other = null;
     intake.reset();
@@ -451,14 +466,15 @@ final class KeyFit {
     finishing = false;
   }
 
-  private void restartLearners() {
+  private void restartLearners(Mark.Cause cause) {
+    history.restarting(model.learners[0], cause);
     model = newModel().following(model);
     sinceDescent = 0;
   }
 
   /** See {@link KeyModel#results}. */
   List<Result> results(boolean asked) {
-    Result.History history =
+    Result.History counts =
         new Result.History(
             observations,
             intake.skipped.toMap(),
@@ -475,7 +491,7 @@ final class KeyFit {
         new Assessor.Circumstances(
             key,
             latest(),
-            history,
+            counts,
             finished,
             Math.max(intake.malformedShare(), finished ? context.tally.keylessShare() : 0),
             intake.skippedCode(),
@@ -505,6 +521,11 @@ final class KeyFit {
         results(true), model.sample.widest().remembered(model.clock()), model.learners[0].view());
   }
 
+  /** A copy of its history, which is that of the first optimizer. */
+  Chronicle history() {
+    return history.read(model.learners[0]);
+  }
+
   /** Its whole state. Call it only when {@link #advance} has nothing left to do. */
   FitRecord.Builder save() {
     FitRecord.Builder saved = FitRecord.newBuilder().setIntake(intake.save());
@@ -514,7 +535,7 @@ final class KeyFit {
     model.saveBins(saved);
     if (detector != null) saved.setDetector(detector.save());
     if (!Double.isNaN(latestTime)) saved.setLatestTime(latestTime);
-    return saved
+    saved
         .setHeartbeat(heartbeat.save())
         .setSample(model.sample.save())
         .setObservations(observations)
@@ -522,6 +543,8 @@ final class KeyFit {
         .setChanges(changes)
         .setLatestRow(latestRow)
         .setRowsSinceDescent(sinceDescent);
+    history.save(saved, model.learners[0]);
+    return saved;
   }
 
   /** Takes up saved state. It must not have been offered rows. */
@@ -542,5 +565,6 @@ final class KeyFit {
     latestRow = saved.getLatestRow();
     if (saved.hasLatestTime()) latestTime = saved.getLatestTime();
     sinceDescent = saved.getRowsSinceDescent();
+    history = history.restore(saved, model.learners[0]);
   }
 }
