@@ -6,6 +6,7 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.state.BatchCodec;
+import io.fluxfit.state.HalfLifeChange;
 import io.fluxfit.state.RecoverableEngine;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -75,7 +76,11 @@ final class TaskState {
     this.stores = stores;
     codec = new BatchCodec(engine.settings().model());
     snapshots = new ChunkedSnapshots(stores);
-    Map<String, Long> nextPages = snapshots.restore(engine::restore);
+    Map<String, Long> nextPages =
+        snapshots.restore(
+            (key, saved) ->
+                engine.restore(
+                    key, HalfLifeChange.readable(saved, stores.madeFor(), engine.settings())));
     stores.read(
         TaskStores.JOURNAL,
         (place, saved) -> {

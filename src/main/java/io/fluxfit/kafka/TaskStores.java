@@ -53,6 +53,7 @@ final class TaskStores {
   private final KeyValueStore<Bytes, byte[]> store;
   private final KeyValueStore<Bytes, byte[]> cached;
   private final Identity identity;
+  private final Map<String, String> saved = new LinkedHashMap<>();
   private final boolean empty;
   private boolean claimed;
 
@@ -65,7 +66,6 @@ final class TaskStores {
     store = byName.apply(name);
     cached = byName.apply(name + CACHED);
     identity = spec.identity();
-    Map<String, String> saved = new LinkedHashMap<>();
     read(IDENTITY, (place, value) -> saved.put(place.name(), new String(value, UTF_8)));
     empty = saved.isEmpty();
     if (empty) return;
@@ -103,7 +103,11 @@ final class TaskStores {
     if (claimed) return;
     claimed = true;
     put(key(IDENTITY, 0, FORMAT_NAME), Integer.toString(StateCodec.FORMAT).getBytes(UTF_8));
-    identity.values().forEach((name, value) -> put(key(IDENTITY, 0, name), value.getBytes(UTF_8)));
+    // Snapshots of format 1 go on needing the settings that they were made under.
+    if (empty)
+      identity
+          .values()
+          .forEach((name, value) -> put(key(IDENTITY, 0, name), value.getBytes(UTF_8)));
   }
 
   static Bytes key(byte shelf, long number, String name) {
@@ -119,6 +123,11 @@ final class TaskStores {
   /** Null removes the value. */
   void put(Bytes key, byte @Nullable [] value) {
     store.put(key, value);
+  }
+
+  /** The settings that they were first made for. */
+  Map<String, String> madeFor() {
+    return saved;
   }
 
   /** Whether they had never seen a record when they were opened. */
