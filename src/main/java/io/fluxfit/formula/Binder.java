@@ -156,7 +156,13 @@ final class Binder {
     if (!allDeclared) refuseNearMisses(parameters.keySet());
     Model model = model(right, parameters);
     if (!checked) return model;
-    Jumps.refuseThoseThatMove(model);
+    String moving = Jumps.moving(model);
+    if (moving != null) {
+      throw new FormulaException(
+          ("the curve jumps at a place that %1$s sets, and no descent can fit that; make the"
+                  + " branches meet, smooth the step with tanh, or hold it with `fix %1$s=VALUE`")
+              .formatted(moving));
+    }
     List<String> tangled = Identifiability.tangled(model);
     if (!tangled.isEmpty()) {
       throw new FormulaException(

@@ -81,11 +81,6 @@ public final class Formula {
     return new Formula(text, Map.copyOf(functions), Map.of());
   }
 
-  /** Another text with the same functions and fixed parameters. */
-  Formula withText(String other) {
-    return new Formula(other, functions, fixed);
-  }
-
   /** The same formula with these parameters held at these values, in place of any held before. */
   public Formula fixing(Map<String, Double> values) {
     values.forEach(
@@ -174,17 +169,30 @@ public final class Formula {
               + String.join(",", likelyParameters(right))
               + "`");
     }
-    List<String> fields = new ArrayList<>(names());
+    List<String> fields = new ArrayList<>(namesWithoutHeader(parameters));
     if (right != null) {
       fields.removeAll(new LinkedHashSet<>(parameters));
       fields.removeAll(fixed.keySet());
     }
-    if (raisesEToAnyOf(fields)) fields.remove(E);
     fields.removeAll(List.of(Model.ROW, Model.ELAPSED));
     return bind(fields, parameters, List.of());
   }
 
-  /** With no header to say, e is a constant in {@code e^x}, and a field in {@code e^2}. */
+  /**
+   * The {@link #names}, less e where it is Euler's number. With no header to say, it is that in
+   * {@code e^x}, and a field in {@code e^2}.
+   */
+  public List<String> namesWithoutHeader(Collection<String> parameters) {
+    List<String> names = new ArrayList<>(names());
+    Set<String> fields = new LinkedHashSet<>(names);
+    if (right != null) {
+      fields.removeAll(Set.copyOf(parameters));
+      fields.removeAll(fixed.keySet());
+    }
+    if (fields.contains(E) && raisesEToAnyOf(fields)) names.remove(E);
+    return names;
+  }
+
   private boolean raisesEToAnyOf(Collection<String> fields) {
     return onlyRaisesE
         && nodes().stream()

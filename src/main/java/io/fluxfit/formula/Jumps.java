@@ -1,13 +1,13 @@
 package io.fluxfit.formula;
 
 import io.fluxfit.formula.syntax.Expr;
-import io.fluxfit.formula.syntax.FormulaException;
 import io.fluxfit.formula.syntax.Op;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a jump in the curve whose position is a parameter, as in {@code if(x < t, a, b)}. No
@@ -40,20 +40,17 @@ final class Jumps {
     return names;
   }
 
-  static void refuseThoseThatMove(Model model) {
+  /** A parameter that moves a jump, or null. */
+  static @Nullable String moving(Model model) {
     for (Expr step : steps(model.right)) {
       Expr side = step.op == Op.SIGN ? step.first() : step.first().minus(step.last());
       for (String name : step.names()) {
         int parameter = model.slot(name) - model.variables().size();
         if (parameter < 0) continue;
-        if (model.derivative(parameter).is(0) || jumps(model, side, parameter)) {
-          throw new FormulaException(
-              ("the curve jumps at a place that %1$s sets, and no descent can fit that; make the"
-                      + " branches meet, smooth the step with tanh, or hold it with `fix %1$s=VALUE`")
-                  .formatted(name));
-        }
+        if (model.derivative(parameter).is(0) || jumps(model, side, parameter)) return name;
       }
     }
+    return null;
   }
 
   /** Moves one parameter until {@code side} changes sign, with all else at random, and looks. */

@@ -195,9 +195,13 @@ public final class Model {
    * @throws FormulaException if one is no parameter, or no data can tell those that are left
    */
   public Model fixing(Map<String, Double> values) {
-    if (formula.hasTerms() && values.equals(formula.fixed)) return this;
-    Model bound = formula.fixing(values).bind(reading.columns, allParameters, List.of());
-    return values.equals(formula.fixed) ? this : bound.withColumns(columns);
+    if (values.equals(formula.fixed) && (formula.hasTerms() || isIdentifiable())) return this;
+    List<String> header = formula.hasTerms() ? reading.columns : columns;
+    return formula.fixing(values).bind(header, allParameters, List.of()).withColumns(columns);
+  }
+
+  private boolean isIdentifiable() {
+    return Jumps.moving(reading) == null && Identifiability.tangled(reading).isEmpty();
   }
 
   /** The parameters that are held at a value, which are not among the {@link #parameters}. */
@@ -332,6 +336,18 @@ public final class Model {
     return inversion == null
         ? new double[] {predicted, low, high}
         : inversion.apply(values, predicted, low, high);
+  }
+
+  /**
+   * The right side, or the {@link #solvedTarget} that it gives. Each name in it is a number: a
+   * place among the variables and then the parameters.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("exports")
+  public Expr expression(boolean solved) {
+    return (solved && inversion != null ? inversion.expression(right) : right)
+        .rewrite(node -> node.op == Op.NAME ? Expr.name(Integer.toString(slot(node.name))) : node);
   }
 
   /** Whether the formula is linear in all its parameters. */

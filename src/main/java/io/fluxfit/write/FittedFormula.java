@@ -24,7 +24,10 @@ final class FittedFormula {
 
   static String of(Result result) {
     Model model = result.model();
-    double[] values = result.parameters().values().stream().mapToDouble(v -> v).toArray();
+    double[] values =
+        model.parameters().stream()
+            .mapToDouble(name -> result.parameters().getOrDefault(name, Double.NaN))
+            .toArray();
     Evaluator evaluator = model.evaluator(IntStream.range(0, values.length).toArray());
     evaluator.run(acrossRanges(result), POINTS, values);
     double tolerance =

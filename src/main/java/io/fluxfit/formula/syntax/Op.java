@@ -64,10 +64,14 @@ public enum Op {
 
   private static final double LN_2 = Math.log(2);
 
-  final int arity;
+  private final int arity;
 
   Op(int arity) {
     this.arity = arity;
+  }
+
+  public int arity() {
+    return arity;
   }
 
   public boolean isComparison() {

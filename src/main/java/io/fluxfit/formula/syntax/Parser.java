@@ -210,7 +210,7 @@ public final class Parser {
 
   private Expr builtIn(Op function) {
     expect("(");
-    Expr[] arguments = new Expr[function.arity];
+    Expr[] arguments = new Expr[function.arity()];
     for (int i = 0; i < arguments.length; i++) {
       if (i > 0) expect(",");
       arguments[i] = sum();
