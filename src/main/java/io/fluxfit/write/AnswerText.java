@@ -36,6 +36,12 @@ public final class AnswerText {
         + (date.isEmpty() ? "" : ", on " + date);
   }
 
+  /** Such as {@code in 12 days (9 to 17)}, for a table; null if no reach was asked for. */
+  public static @Nullable String when(Result result) {
+    Reach reach = result.reach();
+    return reach == null ? null : new ReachText(reach, result.model()).when();
+  }
+
   private static String derived(Derived derived) {
     String value = Display.measured(derived.value(), derived.stderr());
     if (Double.isNaN(derived.low())) return value;

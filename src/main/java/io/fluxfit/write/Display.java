@@ -58,7 +58,7 @@ public final class Display {
   }
 
   /** Rounded to so many significant digits, with no trailing zeros. */
-  static String number(double value, int digits) {
+  public static String number(double value, int digits) {
     return Double.isFinite(value) ? text(round(value, digits).stripTrailingZeros()) : UNKNOWN;
   }
 
@@ -68,7 +68,7 @@ public final class Display {
   }
 
   /** A value down to the last digit that {@link #error} shows. */
-  static String measured(double value, double error) {
+  public static String measured(double value, double error) {
     if (!(error >= 0 && Double.isFinite(error) && Double.isFinite(value))) return number(value);
     if (error == 0 || digitsDownTo(value, error) >= NOISELESS_DIGITS)
       return number(value, NOISELESS_DIGITS);
