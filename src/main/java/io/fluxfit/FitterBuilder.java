@@ -32,6 +32,7 @@ public final class FitterBuilder {
   private final List<Method> methods = new ArrayList<>();
   private final Map<String, Double> rates = new HashMap<>();
   private final Map<String, Double> start = new HashMap<>();
+  private final Map<String, Double> fixed = new HashMap<>();
   private final Map<String, Range> bounds = new HashMap<>();
   private final List<FitObserver> observers = new ArrayList<>();
   private Settings settings;
@@ -39,6 +40,7 @@ public final class FitterBuilder {
   FitterBuilder(Model model, List<String> columns) {
     this.model = model.withColumns(columns);
     settings = new Settings(this.model);
+    fixed.putAll(model.fixed());
   }
 
   /** Sets any {@link Setting}, as for a program that reads them from its configuration. */
@@ -116,6 +118,12 @@ public final class FitterBuilder {
       throw new IllegalArgumentException(
           "the start of " + parameter + " must be finite, not " + value);
     start.put(parameter, value);
+    return this;
+  }
+
+  /** Holds a parameter at a value. Results list it after the fitted ones, and it has no error. */
+  public FitterBuilder fix(String parameter, double value) {
+    fixed.put(parameter, value);
     return this;
   }
 
@@ -321,7 +329,9 @@ public final class FitterBuilder {
 
   /** The fitter. */
   public Fitter build() {
-    Settings all = settings;
+    Settings all = settings.fixing(fixed);
+    for (Map<String, ?> byParameter : List.of(rates, start, bounds))
+      byParameter.keySet().removeAll(fixed.keySet());
     if (!methods.isEmpty()) all = all.with(Setting.OPTIMIZER, List.copyOf(methods));
     if (!rates.isEmpty()) all = all.with(Setting.RATE, Map.copyOf(rates));
     if (!start.isEmpty()) all = all.with(Setting.START, Map.copyOf(start));

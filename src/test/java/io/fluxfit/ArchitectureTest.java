@@ -23,6 +23,7 @@ class ArchitectureTest {
           List.of("text"),
           List.of("formula.syntax", "loss", "optimizer", "state.schema", "time"),
           List.of("format", "formula", "linalg", "read.text"),
+          List.of("export"),
           List.of("fit", "read.cell", "read.workbook"),
           List.of("memory", "read.source", "read.spi", "root", "simulate"),
           List.of(

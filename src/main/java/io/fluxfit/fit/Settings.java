@@ -45,6 +45,11 @@ public final class Settings {
     return changed;
   }
 
+  /** The same for the model with these parameters held; see {@link Model#fixing}. */
+  public Settings fixing(Map<String, Double> parameters) {
+    return new Settings(model.fixing(parameters), values);
+  }
+
   /** The value of a setting that has a default. Of a count, 0 means not given. */
   public <T> T get(Setting<T> setting) {
     return Objects.requireNonNull(find(setting), setting.name());
@@ -108,6 +113,8 @@ public final class Settings {
     identity.put("formula", model.formula().text().replaceAll("\\s", ""));
     identity.put(
         "columns", String.join(",", model.inReadingOrder().variables()).toLowerCase(Locale.ROOT));
+    identity.put(
+        "fix", model.fixed().isEmpty() ? "none" : model.fixed().toString().replaceAll("^.|.$", ""));
     identity.put("params", String.join(",", model.parameters()));
     identity.put("runs", hasRuns() ? "given" : "none");
     for (Setting<?> setting : Setting.ALL) {

@@ -2,6 +2,7 @@ package io.fluxfit.state;
 
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.formula.syntax.StoredFormula;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ public final class Identity {
     values.putAll(meaning);
     defaults = new HashMap<>(new Settings(settings.model()).identity());
     OF_THE_FORMULA.forEach(defaults::remove);
+    defaults.put("fix", "none");
   }
 
   public Map<String, String> values() {
@@ -50,8 +52,25 @@ public final class Identity {
         || (name.equals("key") && !was.equals("none") && !now.equals("none"));
   }
 
+  /** Saved settings with their formula as it is written now, and as here if it is the same one. */
+  private Map<String, String> respelled(Map<String, String> stored) {
+    String formula = values.getOrDefault("formula", "");
+    String parameters = values.getOrDefault("params", "");
+    String text = stored.getOrDefault("formula", "");
+    String names = stored.getOrDefault("params", "");
+    if (text.equals(formula) && names.equals(parameters)) return stored;
+    Map<String, String> saved = new HashMap<>(stored);
+    String asMade = StoredFormula.asMade(text, names);
+    boolean alike = StoredFormula.areAlike(asMade, formula);
+    saved.put("formula", alike ? formula : asMade);
+    // Coefficients are named by their terms' spelling. The columns and the fixed ones still count.
+    if (alike && !text.equals(formula) && formula.contains("~")) saved.put("params", parameters);
+    return saved;
+  }
+
   /** How saved settings differ from these, in words; null if they do not. */
-  public @Nullable String differenceFrom(Map<String, String> saved) {
+  public @Nullable String differenceFrom(Map<String, String> stored) {
+    Map<String, String> saved = respelled(stored);
     List<String> differences = new ArrayList<>();
     for (Map.Entry<String, String> setting : values.entrySet()) {
       String name = setting.getKey();

@@ -83,6 +83,14 @@ public final class FittingOptions {
   List<String> derived = List.of();
 
   @Option(
+      names = "--fix",
+      split = ",",
+      hideParamSyntax = true,
+      paramLabel = "NAME=V,...",
+      description = "Hold parameters at these values, as in b=2. They are listed, and not fitted.")
+  Map<String, Double> fix = Map.of();
+
+  @Option(
       names = "--bounds",
       split = ",",
       hideParamSyntax = true,
@@ -156,6 +164,12 @@ public final class FittingOptions {
   private <T> void copyIfGiven(Setting<T> setting, FitterBuilder builder) {
     T value = Objects.requireNonNull(flags.get(setting)).getValue();
     if (value != null) builder.with(setting, value);
+  }
+
+  Map<String, Double> fixed() {
+    Map<String, Double> fixed = new HashMap<>();
+    fix.forEach((name, value) -> fixed.put(name.strip(), value));
+    return fixed;
   }
 
   ReadOptions readOptions(ReadingOptions reading) {
