@@ -52,7 +52,7 @@ final class CurvePlot {
     ObjectNode json = JsonNodes.object();
     Matcher left = LEFT_SIDE.matcher(model.formula().text());
     json.put("target", left.lookingAt() ? left.group().replace("`", "").strip() : "");
-    double[] predicted = predict(sampled, PathPoint.values(path.result().parameters()));
+    double[] predicted = predict(sampled, PathPoint.fitted(path.result()));
     int rows = predicted.length;
     json.set("predicted", JsonNodes.numbers(predicted));
     json.set("actual", JsonNodes.numbers(rows == 0 ? predicted : evaluator.output(LEFT), rows));

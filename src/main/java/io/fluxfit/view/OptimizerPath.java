@@ -21,11 +21,7 @@ record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
     points.removeIf(point -> point.step >= step || !point.isFinite());
     PathPoint last =
         new PathPoint(
-            step,
-            result.n(),
-            result.loss(),
-            result.lossExcess(),
-            PathPoint.values(result.parameters()));
+            step, result.n(), result.loss(), result.lossExcess(), PathPoint.fitted(result));
     if (last.isFinite()) points.add(last);
     return new OptimizerPath(result, before, points);
   }

@@ -6,6 +6,8 @@ import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.write.AnswerText;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 
@@ -36,16 +38,18 @@ final class OptimizerSummary {
     ObjectNode skipped = json.putObject("skipped");
     first.history().skipped().forEach((reason, count) -> skipped.put(reason.label(), count));
     ArrayNode optimizers = json.putArray("optimizers");
-    for (OptimizerPath path : plot.paths) optimizers.add(describe(path, traced));
+    ZoneId zone = plot.snapshot.settings().get(Setting.ZONE);
+    for (OptimizerPath path : plot.paths) optimizers.add(describe(path, traced, zone));
     return json;
   }
 
-  private static ObjectNode describe(OptimizerPath path, Set<Integer> traced) {
+  private static ObjectNode describe(OptimizerPath path, Set<Integer> traced, ZoneId zone) {
     Result result = path.result();
     ObjectNode json = JsonNodes.object();
     json.put("name", result.optimizer());
     json.put("status", result.status().label());
     json.put("reason", result.reason());
+    json.set("answers", JsonNodes.texts(AnswerText.phrases(result, zone)));
     json.set("warnings", JsonNodes.texts(result.warnings()));
     json.put("steps", result.steps() - path.stepsBefore());
     json.put("stepsBefore", path.stepsBefore());
@@ -53,7 +57,7 @@ final class OptimizerSummary {
     json.put("loss", JsonNodes.known(result.loss()));
     json.put("rmse", JsonNodes.known(result.rmse()));
     json.put("r2", JsonNodes.known(result.r2()));
-    json.set("values", JsonNodes.numbers(PathPoint.values(result.parameters()), MOST_PARAMETERS));
+    json.set("values", JsonNodes.numbers(PathPoint.fitted(result), MOST_PARAMETERS));
     json.set(
         "errors", JsonNodes.numbers(PathPoint.values(result.standardErrors()), MOST_PARAMETERS));
     List<Range> intervals = result.intervals().values().stream().limit(MOST_PARAMETERS).toList();

@@ -1,5 +1,6 @@
 package io.fluxfit.view;
 
+import io.fluxfit.fit.Result;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -23,6 +24,11 @@ final class PathPoint {
 
   boolean isFinite() {
     return Arrays.stream(parameters).allMatch(Double::isFinite);
+  }
+
+  /** Those that are fitted, which come before any that are fixed. */
+  static double[] fitted(Result result) {
+    return Arrays.copyOf(values(result.parameters()), result.model().parameters().size());
   }
 
   static double[] values(Map<String, Double> parameters) {

@@ -73,7 +73,7 @@ final class PathRecorders implements FitObserver {
     if (used < ROOM || results.get(0).n() == 0) return recorders;
     long size = 0;
     for (Result result : results) {
-      PathRecorder recorder = new PathRecorder(result.parameters().size());
+      PathRecorder recorder = new PathRecorder(result.model().parameters().size());
       recorders.put(result.optimizer(), recorder);
       size += recorder.size;
     }

@@ -17,6 +17,10 @@ export function showSummary(summary, optimizer) {
   showStatus(byId("status"), optimizer);
   const whose = optimizers.length > 1 ? `${optimizer.name}: ` : "";
   setText(byId("reason"), whose + optimizer.reason);
+  setChildren(
+    byId("answers"),
+    optimizer.answers.map((text) => element("p", {}, text)),
+  );
   const skips = Object.entries(skipped).map(([reason, rows]) => `${count(rows)} ${reason}`);
   const remarks = skips.length ? [`rows skipped: ${skips.join(", ")}`] : [];
   setChildren(

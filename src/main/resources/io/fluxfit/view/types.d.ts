@@ -29,6 +29,8 @@ interface Optimizer {
   name: string;
   status: string;
   reason: string;
+  /** Its reach and derived values, in words. */
+  answers: string[];
   warnings: string[];
   /** These two count from the latest start of the fit, as the path does. */
   steps: number;

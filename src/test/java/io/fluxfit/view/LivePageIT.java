@@ -17,7 +17,7 @@ class LivePageIT {
 
   @InEachBrowser
   void anExactFitBeforeAnOrdinaryOneStaysUnderTheFloorOfTheLossAxis(Tabs tabs) throws Exception {
-    Page page = tabs.open(new Browser.NewPageOptions().setHttpCredentials("", TOKEN));
+    Page page = tabs.open(new Browser.NewPageOptions().setHttpCredentials("any", TOKEN));
     try (Served server = new Served(TOKEN, "fit", "y = a*x + b", "http", "--params=a,b")) {
       server.post("fit", LossAxis.exactThenNoisy());
       page.navigate(server.url);
@@ -29,7 +29,7 @@ class LivePageIT {
 
   @InEachBrowser
   void itFollowsAFitFromNoRowsThroughAResetAndARestart(Tabs tabs) throws Exception {
-    Page page = tabs.open(new Browser.NewPageOptions().setHttpCredentials("", TOKEN));
+    Page page = tabs.open(new Browser.NewPageOptions().setHttpCredentials("any", TOKEN));
     List<String> requests = new ArrayList<>();
     page.onRequest(request -> requests.add(request.url()));
     String[] command = {"fit", "y = a*x + b", "http", "--params=a,b"};
