@@ -188,7 +188,11 @@ class FitterTest {
             known.variance(),
             known.degreesOfFreedom(),
             known.varianceDegreesOfFreedom());
-    assertThat(new FittedCurve(result.model(), result.parameters(), rebuilt).predict(6).high())
+    assertThat(
+            new FittedCurve(result.model())
+                .sibling(result.parameters(), rebuilt, result.ranges())
+                .predict(6)
+                .high())
         .isCloseTo(predictions.get(2).high(), within(1e-10));
   }
 

@@ -233,7 +233,7 @@ public final class EngineSession implements Session {
     }
     if (checkpointer != null && batch.isProvisional()) checkpointer.seal();
     long began = System.nanoTime();
-    Map<Skip, Long> skippedBefore = engine.totals().skipped();
+    Map<Skip, Long> skippedBefore = engine.skipped();
     engine.acceptStamped(batch);
     return work(
         () -> {
@@ -249,7 +249,7 @@ public final class EngineSession implements Session {
   private Counts countsSince(Map<Skip, Long> skippedBefore, int rows) {
     Map<Skip, Integer> reasons = new EnumMap<>(Skip.class);
     int accepted = rows;
-    for (Map.Entry<Skip, Long> now : engine.totals().skipped().entrySet()) {
+    for (Map.Entry<Skip, Long> now : engine.skipped().entrySet()) {
       long more = Math.min(accepted, now.getValue() - skippedBefore.getOrDefault(now.getKey(), 0L));
       if (more <= 0) continue;
       reasons.put(now.getKey(), (int) more);

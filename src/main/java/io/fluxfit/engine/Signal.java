@@ -1,8 +1,5 @@
 package io.fluxfit.engine;
 
-import java.util.concurrent.TimeUnit;
-import reactor.core.scheduler.Schedulers;
-
 /** What waits in the one queue that leads to an engine. */
 sealed interface Signal {
   /** An observation or a batch, and when it came. */
@@ -16,9 +13,4 @@ sealed interface Signal {
 
   /** The source has failed. It queues like any item, so that the items before it are not lost. */
   record SourceError(Throwable error) implements Signal {}
-
-  /** The time by Reactor's clock, which tests can replace. */
-  static long now() {
-    return Schedulers.parallel().now(TimeUnit.MILLISECONDS);
-  }
 }

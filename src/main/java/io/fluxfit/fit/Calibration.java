@@ -1,8 +1,12 @@
 package io.fluxfit.fit;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.fluxfit.formula.Model;
+import io.fluxfit.write.SavedCalibration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,4 +100,27 @@ public interface Calibration {
    * @throws IllegalArgumentException unless it is above zero
    */
   Calibration withWeight(double weight);
+
+  /** What {@link #fromMap} needs, as plain maps and lists. Jackson 2 and 3 write it as this map. */
+  @JsonValue
+  default Map<String, @Nullable Object> toMap() {
+    return SavedCalibration.write(this);
+  }
+
+  /**
+   * Reads the JSON of a calibration or of a result, as a parser has given it. Jackson 2 and 3 call
+   * this to read a calibration.
+   *
+   * @throws IllegalArgumentException if it is neither, or a later release saved it
+   */
+  @JsonCreator
+  static Calibration fromMap(Map<String, ?> saved) {
+    return fromMap(saved, Map.of());
+  }
+
+  /** The same for a formula with functions of your own, as {@code Formula.parse} took them. */
+  static Calibration fromMap(
+      Map<String, ?> saved, Map<String, ToDoubleFunction<double[]>> functions) {
+    return SavedCalibration.read(saved, functions);
+  }
 }

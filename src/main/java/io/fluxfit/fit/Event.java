@@ -1,7 +1,10 @@
 package io.fluxfit.fit;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.fluxfit.write.EventMaps;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a fit reports. Events are immutable, and a number that is unknown is NaN. */
@@ -40,4 +43,13 @@ public sealed interface Event permits Step, Prediction, Anomaly, Change, Result 
 
   /** The run that it belongs to, counted from 1 for each key; 0 unless runs are fitted apart. */
   long run();
+
+  /**
+   * Its JSON, with its {@code type}, as a new map of maps, lists, strings, numbers and booleans. A
+   * number that is unknown is null there. Jackson 2 and 3 write an event as this map.
+   */
+  @JsonValue
+  default Map<String, @Nullable Object> toMap() {
+    return EventMaps.of(this);
+  }
 }

@@ -1,5 +1,6 @@
 package io.fluxfit.write;
 
+import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Uncertainty;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What a result's JSON holds for predictions, and the way from there back to a curve. */
@@ -24,13 +26,49 @@ public final class SavedCalibration {
   private final FittedCurve shared;
 
   /** A reader for results of the same formula as this one. */
-  SavedCalibration(JsonTree result) {
+  SavedCalibration(JsonTree result, Map<String, ToDoubleFunction<double[]>> functions) {
     checkVersion(result);
-    Formula formula = Formula.parse(result.required("formula").text());
+    Map<String, Double> fixed = new LinkedHashMap<>();
+    for (String name : result.path("fixed").texts())
+      fixed.put(name, result.path("params").required(name).number());
+    Formula formula = Formula.parse(result.required("formula").text(), functions).fixing(fixed);
     List<String> parameters = result.required("params").names();
     List<String> columns = result.path("calibration").required("columns").texts();
     model = formula.bind(columns, parameters, List.of()).withColumns(columns);
     shared = new FittedCurve(model);
+  }
+
+  /** See {@link Calibration#fromMap}. */
+  public static Calibration read(
+      Map<String, ?> saved, Map<String, ToDoubleFunction<double[]>> functions) {
+    JsonTree json = new JsonTree(saved);
+    try {
+      FittedCurve curve = new SavedCalibration(json, functions).curve(json);
+      double reading = json.path("calibration").path("reading_variance").number();
+      return Double.isNaN(reading) ? curve : curve.withReadingVariance(reading);
+    } catch (IllegalArgumentException unsuitable) {
+      throw new InputException(
+          "cannot read a calibration from this JSON: " + unsuitable.getMessage());
+    }
+  }
+
+  /** Those fields of a result that a calibration is read from. */
+  public static Map<String, @Nullable Object> write(Calibration calibration) {
+    FittedCurve.Parts curve = ((FittedCurve) calibration).parts();
+    Model model = curve.model();
+    Map<String, Double> parameters = new LinkedHashMap<>(curve.parameters());
+    parameters.putAll(model.fixed());
+    Map<String, @Nullable Object> details = fields(model, curve.covariance());
+    details.put("reading_variance", curve.readingVariance());
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("type", "calibration");
+    fields.put("formula", model.formula().text());
+    fields.put("params", parameters);
+    fields.put("fixed", List.copyOf(model.fixed().keySet()));
+    fields.put("errors", curve.covariance().basis().label());
+    fields.put("ranges", curve.ranges());
+    fields.put("calibration", details);
+    return EventMaps.object(fields);
   }
 
   /** The value of a result's {@code calibration}. */

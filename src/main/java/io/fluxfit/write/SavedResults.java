@@ -59,7 +59,7 @@ public final class SavedResults {
 
   private SavedResults(JsonTree first) {
     this.first = first;
-    reader = new SavedCalibration(first);
+    reader = new SavedCalibration(first, Map.of());
     model = reader.model;
   }
 

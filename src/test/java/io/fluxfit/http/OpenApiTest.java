@@ -86,6 +86,7 @@ class OpenApiTest {
       check("get", FIT, client.get("/api/fits/fit"));
       check("get", FIT, client.get("/api/fits/none"));
       check("get", FIT + "/predict", client.get("/api/fits/fit/predict?x=3"));
+      check("get", FIT + "/solve", client.get("/api/fits/fit/solve?y=3"));
       check("get", "/healthz", client.get("/healthz"));
       check("delete", FIT, client.delete("/api/fits/fit"));
       keyed.client.post("unit,x,y\na,1,2\nb,,2\n");
