@@ -27,11 +27,23 @@ final class HalfLifeTrials {
    * The half-lives, in rows for each parameter. Noise costs a prediction a share of about 0.35 over
    * that number, so only the short ones need to be close together.
    */
-  private static final double[] LADDER = {0.5, 1, 2, 4, 16, 128, 1024, Double.POSITIVE_INFINITY};
+  private static final double[] LADDER = {0.25, 0.5, 1, 2, 5, 25, 500, Double.POSITIVE_INFINITY};
 
   static final int RUNGS = LADDER.length;
   static final int NONE = RUNGS - 1;
-  static final int FIRST_LONG = 4;
+  static final int FIRST_LONG = 5;
+
+  /** The shortest that is steady enough to move the reference. */
+  private static final int STEADY = 3;
+
+  /** A half-life amounts to so many times as many rows. */
+  private static final double ROWS_PER_HALF_LIFE = 2 / Math.log(2);
+
+  /** What the losses of the shortest are multiplied by. It has too few rows for errors. */
+  private static final double[] HANDICAPS = {1.05};
+
+  /** The same under a curved loss, whose fit to a few rows is far wilder than its trial. */
+  private static final double[] CURVED_HANDICAPS = {10, 1.5, 1.15};
 
   /** Scores last about so many rows; those that tell the longest half-lives apart, far more. */
   private static final int SCORED_ROWS = 1_000;
@@ -59,14 +71,29 @@ final class HalfLifeTrials {
 
     final double[] parameters;
     final double decay;
+    final double handicap;
     final long stride;
     double mass;
 
-    Trial(double halfLife, double[] start) {
+    /** The size of its latest weighted error, where it is solved for. */
+    double miss;
+
+    Trial(Problem problem, int rung, double[] start) {
       factor = new QrFactor(start.length + 1);
       parameters = start.clone();
-      decay = Math.pow(0.5, 1 / halfLife);
-      stride = Long.highestOneBit((long) Math.max(1, halfLife / SOLVES));
+      decay = Math.pow(0.5, 1 / halfLife(problem, rung));
+      stride = Long.highestOneBit((long) Math.max(1, halfLife(problem, rung) / SOLVES));
+      double[] handicaps = problem.curved ? CURVED_HANDICAPS : HANDICAPS;
+      // A quantile needs a row beyond it for each parameter.
+      double quantile = problem.loss.hasCorner() ? problem.loss.argument() : Double.NaN;
+      boolean sparse = Math.min(quantile, 1 - quantile) * ROWS_PER_HALF_LIFE * LADDER[rung] < 1;
+      handicap = sparse ? handicaps[0] : rung < handicaps.length ? handicaps[rung] : 1;
+    }
+
+    void add(double[] row, double weight) {
+      factor.fade(decay);
+      factor.add(row, weight, 0);
+      mass = decay * mass + 1;
     }
   }
 
@@ -79,13 +106,31 @@ final class HalfLifeTrials {
   private double noise;
   private long rows;
 
+  /** Whether it is least squares with no bounds or penalties. */
+  private final boolean plain;
+
+  private final OnlineReweighting reweighting;
+
+  /** The row at hand as [Jacobian | target], a copy to rotate, and each trial's loss on it. */
+  private final double[] row;
+
+  private final double[] rotated;
+  private final double[] losses = new double[RUNGS];
+
   /** {@code start} is the first estimate, and {@code noise} that of a robust loss. */
   HalfLifeTrials(Workspace workspace, double[] start, double noise) {
     this.workspace = workspace;
     this.noise = noise;
     problem = workspace.problem;
     reference = problem.model.isLinear() ? problem.origin.parameters.clone() : start.clone();
-    Arrays.setAll(trials, rung -> new Trial(halfLife(problem, rung), start));
+    Arrays.setAll(trials, rung -> new Trial(problem, rung, start));
+    plain =
+        problem.loss.isSquared()
+            && !workspace.constraints.kinked
+            && !workspace.constraints.penalised;
+    reweighting = new OnlineReweighting(problem.loss);
+    row = new double[problem.parameters + 1];
+    rotated = row.clone();
     double scored = Math.max(SCORED_ROWS, SCORED_ROWS_PER_PARAMETER * problem.parameters);
     recent = new Scoreboard(0, RUNGS, scored);
     lasting = new Scoreboard(FIRST_LONG + 1, RUNGS, LASTING * scored);
@@ -113,80 +158,97 @@ final class HalfLifeTrials {
       trial.mass = memory.summary().mass();
     }
     rows = memory.seen();
-    for (Trial trial : trials) workspace.minimise(trial.factor, trial.mass, trial.parameters);
+    for (Trial trial : trials) solve(trial);
   }
 
   /** Takes rows up to the first that changes the {@link #choice}, and returns how many. */
   int learn(Rows offered) {
-    Layout layout = problem.layout;
-    int unknowns = layout.order.length;
     Evaluator terms = workspace.linearizer.terms(offered, reference);
-    OnlineReweighting reweighting = new OnlineReweighting(problem.loss);
-    double[] slopes = new double[unknowns + 1];
-    double[] rotated = new double[unknowns + 1];
-    double[] losses = new double[RUNGS];
     int chosen = choice();
-    slopes[0] = layout.interceptFactor;
     for (int i = 0; i < offered.size(); i++) {
-      double target = terms.output(Linearizer.LEFT)[i] - terms.output(Linearizer.RIGHT)[i];
-      double size = Math.abs(terms.output(Linearizer.LEFT)[i]);
-      for (int j = layout.lead; j < unknowns; j++)
-        slopes[j] = terms.output(Linearizer.FIRST_DERIVATIVE + j - layout.lead)[i];
-      Linearizer.zeroWhereUndefined(slopes, unknowns);
-      for (int j = 0; j < unknowns; j++) {
-        target += slopes[j] * reference[layout.order[j]];
-        size += Math.abs(slopes[j] * trials[NONE].parameters[layout.order[j]]);
-      }
+      double size = load(terms, i);
       rows++;
-      if (!Double.isFinite(target * target)) continue;
+      if (!Double.isFinite(size * size)) continue;
       double weight = offered.weight(i);
       double rounding = ROUNDING * size * Math.sqrt(weight) + Double.MIN_NORMAL;
-      double miss = 0;
-      for (int rung = 0; rung < RUNGS; rung++) {
-        Trial trial = trials[rung];
-        double predicted = 0;
-        for (int j = 0; j < unknowns; j++) {
-          predicted += slopes[j] * trial.parameters[layout.order[j]];
-          rotated[j] = slopes[j];
-        }
-        if (rung == chosen) miss = Math.abs(target - predicted);
-        losses[rung] = reweighting.apply(predicted, target, weight, noise + rounding);
-        rotated[unknowns] = reweighting.target;
-        update(trial, rotated, reweighting.weight);
-      }
+      for (int rung = 0; rung < RUNGS; rung++)
+        losses[rung] =
+            plain
+                ? rotateIn(trials[rung], weight)
+                : reweighIn(trials[rung], weight, noise + rounding);
+      if (plain && (rows & (rows - 1)) == 0) solve(trials[NONE]);
       if (problem.hasFewRows(rows - 1.0)) continue;
-      noise =
-          Math.max(
-              rounding,
-              miss * Math.sqrt(weight) > NORMAL_MEDIAN * noise
-                  ? noise * NOISE_STEP
-                  : noise / NOISE_STEP);
-      score(
-          losses,
-          reweighting.ordinaryLoss(noise),
-          problem.loss.hasCorner() ? rounding : rounding * rounding);
+      if (!plain)
+        noise =
+            Math.max(
+                rounding,
+                trials[chosen].miss > NORMAL_MEDIAN * noise
+                    ? noise * NOISE_STEP
+                    : noise / NOISE_STEP);
+      score(problem.loss.hasCorner() ? rounding : rounding * rounding);
       if (choice() != chosen) return i + 1;
     }
     return offered.size();
   }
 
-  private void update(Trial trial, double[] row, double weight) {
-    trial.factor.fade(trial.decay);
-    trial.factor.add(row, weight, 0);
-    trial.mass = trial.decay * trial.mass + 1;
+  /** Makes {@link #row} one of the rows, and returns the size of its terms. */
+  private double load(Evaluator terms, int i) {
+    Layout layout = problem.layout;
+    int unknowns = layout.order.length;
+    row[0] = layout.interceptFactor;
+    for (int j = layout.lead; j < unknowns; j++)
+      row[j] = terms.output(Linearizer.FIRST_DERIVATIVE + j - layout.lead)[i];
+    Linearizer.zeroWhereUndefined(row, unknowns);
+    double left = terms.output(Linearizer.LEFT)[i];
+    row[unknowns] = left - terms.output(Linearizer.RIGHT)[i];
+    double size = Math.abs(left) + Math.abs(row[unknowns]);
+    for (int j = 0; j < unknowns; j++) {
+      row[unknowns] += row[j] * reference[layout.order[j]];
+      size += Math.abs(row[j] * trials[NONE].parameters[layout.order[j]]);
+    }
+    return size;
+  }
+
+  /** Learns the row and returns its loss. The rotations leave the error of its prediction. */
+  private double rotateIn(Trial trial, double weight) {
+    for (int j = 0; j < row.length; j++) rotated[j] = row[j];
+    trial.add(rotated, weight);
+    double error = rotated[row.length - 1];
+    return weight * error * error;
+  }
+
+  /** The same where the prediction has to be solved for. */
+  private double reweighIn(Trial trial, double weight, double scale) {
+    int unknowns = row.length - 1;
+    double predicted = 0;
+    for (int j = 0; j < unknowns; j++) {
+      predicted += row[j] * trial.parameters[problem.layout.order[j]];
+      rotated[j] = row[j];
+    }
+    trial.miss = Math.abs(row[unknowns] - predicted) * Math.sqrt(weight);
+    double loss = reweighting.apply(predicted, row[unknowns], weight, scale);
+    rotated[unknowns] = reweighting.target;
+    trial.add(rotated, reweighting.weight);
     long stride = Math.min(trial.stride, Long.highestOneBit(Math.max(1, rows / (4 * SOLVES))));
-    if ((rows & (stride - 1)) == 0 && !problem.hasFewRows((double) rows))
+    if ((rows & (stride - 1)) == 0) solve(trial);
+    return loss;
+  }
+
+  private void solve(Trial trial) {
+    if (!problem.hasFewRows((double) rows))
       workspace.minimise(trial.factor, trial.mass, trial.parameters);
   }
 
-  private void score(double[] losses, double ordinary, double rounding) {
+  private void score(double rounding) {
     double lowest = Double.POSITIVE_INFINITY;
     for (double loss : losses) if (loss < lowest) lowest = loss;
     double level = recent.level();
     // One wild guess, as after an input has long stood still, must not bar a trial for ever.
     double worst = WORST * (level > lowest ? level : lowest);
     if (!Double.isFinite(WORST * LASTING * worst)) return;
-    for (int rung = 0; rung < RUNGS; rung++) if (!(losses[rung] < worst)) losses[rung] = worst;
+    for (int rung = 0; rung < RUNGS; rung++)
+      losses[rung] = trials[rung].handicap * (losses[rung] < worst ? losses[rung] : worst);
+    double ordinary = reweighting.ordinaryLoss(noise);
     double unit = level == 0 ? 0 : (level < ordinary ? level : ordinary) + rounding;
     recent.add(losses, unit);
     lasting.add(losses, unit);
@@ -202,7 +264,9 @@ final class HalfLifeTrials {
         Double.isNaN(sum)
             ? Double.POSITIVE_INFINITY
             : sum * (1 - 2.0 * problem.parameters / latest.size());
-    double[] goal = trials[Math.max(choice(), FIRST_LONG - 2)].parameters.clone();
+    Trial best = trials[Math.max(choice(), STEADY)];
+    solve(best);
+    double[] goal = best.parameters.clone();
     for (int halvings = 0; halvings < 3; halvings++) {
       if (linearizer.sum(latest, here.movedTo(goal), 0) < needed) {
         System.arraycopy(goal, 0, reference, 0, goal.length);
@@ -215,7 +279,7 @@ final class HalfLifeTrials {
   /** About what it takes of the heap. */
   long bytes() {
     long width = problem.parameters + 1;
-    return 400 + RUNGS * (100 + width * (32 + 8 * width));
+    return 700 + RUNGS * (100 + width * (32 + 8 * width));
   }
 
   TrialsRecord save() {

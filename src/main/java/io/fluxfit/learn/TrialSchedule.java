@@ -21,13 +21,16 @@ final class TrialSchedule {
   /** The rows between moves of a nonlinear formula's reference, for each parameter. */
   private static final int STRETCH = 8;
 
-  /** The growth of the data between reviews: while nothing is forgotten, and while something is. */
-  private static final double CALM_GROWTH = 4;
+  /**
+   * By how much the data grows between reviews, as a share of itself, while nothing is forgotten.
+   */
+  private static final double CALM_GROWTH = 3;
 
-  private static final double GROWTH = 2;
+  /** The same before a first half-life is believed, since the reference may be what is wrong. */
+  private static final double DOUBTFUL_GROWTH = 1 / 32.0;
 
-  /** The same once forgetting has begun, since the reference may be what is wrong. */
-  private static final double DOUBTFUL_GROWTH = 1.125;
+  /** And after that. It doubles with each review that agrees, up to 1. */
+  private static final double FIRST_GROWTH = 1 / 8.0;
 
   /** Trials that were run again are dropped if their loss is higher by this factor. */
   private static final double WORSE = 1.1;
@@ -37,7 +40,9 @@ final class TrialSchedule {
   private final int stretch;
   private @Nullable HalfLifeTrials trials;
   private long reviewedAt;
-  private boolean forgotAtReview;
+
+  /** The reviews running that have found it best to forget. */
+  private int agreed;
 
   TrialSchedule(Workspace workspace) {
     this.workspace = workspace;
@@ -46,12 +51,30 @@ final class TrialSchedule {
   }
 
   int choice() {
-    return trials == null ? HalfLifeTrials.NONE : trials.choice();
+    return trials == null || (problem.curved && agreed == 0)
+        ? HalfLifeTrials.NONE
+        : trials.choice();
   }
 
   /** The most rows that it can take before a review. */
   int room(Memory whole) {
-    return problem.curved ? (int) (stretch - whole.seen() % stretch) : Integer.MAX_VALUE;
+    if (!problem.curved) return Integer.MAX_VALUE;
+    long untilDue = due() - whole.seen();
+    long untilStretch = stretch - whole.seen() % stretch;
+    return (int)
+        (untilDue > 0 ? Math.min(untilDue, untilStretch) : trials == null ? 1 : untilStretch);
+  }
+
+  private boolean forgets() {
+    return trials != null && trials.choice() != HalfLifeTrials.NONE;
+  }
+
+  private long due() {
+    double growth =
+        agreed > 0
+            ? Math.min(1, Math.scalb(FIRST_GROWTH, agreed - 1))
+            : forgets() ? DOUBTFUL_GROWTH : CALM_GROWTH;
+    return Math.max(stretch, (long) Math.ceil(reviewedAt * (1 + growth)));
   }
 
   /**
@@ -67,19 +90,19 @@ final class TrialSchedule {
   }
 
   void review(Memory whole) {
-    if (!problem.curved || whole.seen() % stretch != 0) return;
-    boolean forgets = choice() != HalfLifeTrials.NONE;
-    if (trials != null && forgets) trials.follow(whole.kept().latest(stretch));
-    double growth = forgotAtReview ? GROWTH : forgets ? DOUBTFUL_GROWTH : CALM_GROWTH;
+    if (!problem.curved) return;
+    if (trials != null && forgets() && whole.seen() % stretch == 0)
+      trials.follow(whole.kept().latest(stretch));
     boolean hasAll = whole.seen() <= MOST_REPLAYED && whole.archived() == 0;
-    if (whole.seen() < growth * reviewedAt || (trials != null && !hasAll && !forgets)) return;
+    if (!hasAll && forgets()) agreed = Math.max(1, agreed);
+    if (whole.seen() < due() || (trials != null && !hasAll && !forgets())) return;
     HalfLifeTrials again = replay(whole.kept().latest(MOST_REPLAYED));
     // Without the oldest rows, the trial that never forgets would seem better than it is.
     if (again != null
         && (trials == null || again.level() < (hasAll ? WORSE : 1 / WORSE) * trials.level()))
       trials = again;
     reviewedAt = whole.seen();
-    forgotAtReview = choice() != HalfLifeTrials.NONE;
+    agreed = forgets() ? agreed + 1 : 0;
   }
 
   /** Null if the rows have no fit. */
@@ -104,12 +127,12 @@ final class TrialSchedule {
 
   void save(LadderRecord.Builder saved) {
     if (trials != null) saved.setTrials(trials.save());
-    saved.setReviewedAt(reviewedAt).setForgotAtReview(forgotAtReview);
+    saved.setReviewedAt(reviewedAt).setAgreed(agreed);
   }
 
   void restore(LadderRecord saved) {
     if (saved.hasTrials()) trials = HalfLifeTrials.restore(workspace, saved.getTrials());
     reviewedAt = saved.getReviewedAt();
-    forgotAtReview = saved.getForgotAtReview();
+    agreed = saved.getAgreed();
   }
 }
