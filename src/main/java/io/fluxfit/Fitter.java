@@ -54,7 +54,9 @@ public final class Fitter {
    *
    * @param inputs the names on the right side that are data; the others are parameters. A formula
    *     with {@code ~} terms needs none.
-   * @throws IllegalArgumentException if the formula cannot be read or does not suit the inputs
+   * @throws IllegalArgumentException if the formula cannot be read or does not suit the inputs.
+   *     Parameters that no data can tell apart are refused by {@link FitterBuilder#build}, since
+   *     some may yet be fixed.
    */
   public static FitterBuilder of(String formula, String... inputs) {
     return of(Formula.parse(formula), inputs);
@@ -65,7 +67,7 @@ public final class Fitter {
     if (inputs.length == 0 && formula.hasTerms()) return of(formula.bindWithoutHeader(List.of()));
     List<String> names = new ArrayList<>(List.of(inputs));
     for (String target : formula.targets()) if (!names.contains(target)) names.add(target);
-    return new FitterBuilder(formula.bind(names, List.of(), List.of()), names);
+    return new FitterBuilder(formula.bindProvisionally(names), names);
   }
 
   /** Begins a fitter for a bound formula. An observation holds its {@link Model#columns}. */

@@ -36,7 +36,9 @@ public record Workload(boolean ticking, boolean stamped, boolean longRows, boole
 
   /** Whether a result costs little enough to make after every batch. */
   static boolean hasCheapResults(Settings settings) {
-    return isSmallQuadratic(settings) && settings.find(Setting.WINDOW) == null;
+    return isSmallQuadratic(settings)
+        && settings.find(Setting.WINDOW) == null
+        && settings.find(Setting.REACH) == null;
   }
 
   /** A curved loss keeps its rows, and makes searches and passes over them. */

@@ -8,6 +8,7 @@ import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.format.InputException;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
+import io.fluxfit.formula.syntax.StoredFormula;
 import io.fluxfit.inference.Covariance;
 import io.fluxfit.inference.FittedCurve;
 import java.util.HashMap;
@@ -31,8 +32,10 @@ public final class SavedCalibration {
     Map<String, Double> fixed = new LinkedHashMap<>();
     for (String name : result.path("fixed").texts())
       fixed.put(name, result.path("params").required(name).number());
-    Formula formula = Formula.parse(result.required("formula").text(), functions).fixing(fixed);
+    String typed = result.required("formula").text();
     List<String> parameters = result.required("params").names();
+    String text = StoredFormula.asMade(typed, String.join(",", parameters));
+    Formula formula = Formula.parse(text, functions).fixing(fixed);
     List<String> columns = result.path("calibration").required("columns").texts();
     model = formula.bind(columns, parameters, List.of()).withColumns(columns);
     shared = new FittedCurve(model);
@@ -98,8 +101,12 @@ public final class SavedCalibration {
 
   Map<String, Double> parameters(JsonTree result) {
     Map<String, Double> parameters = new LinkedHashMap<>();
-    for (String name : model.parameters())
-      parameters.put(name, result.path("params").required(name).number());
+    JsonTree values = result.path("params");
+    for (String name : model.parameters()) {
+      String earlier = StoredFormula.storedName(name);
+      boolean renamed = values.path(name).value() == null && values.names().contains(earlier);
+      parameters.put(name, values.required(renamed ? earlier : name).number());
+    }
     return parameters;
   }
 

@@ -138,6 +138,11 @@ public final class SavedResults {
     return first.path("calibration").path("reading").path("sigma").textOrNull();
   }
 
+  /** The name of the fit. */
+  public String name() {
+    return Objects.requireNonNullElse(first.path("fit").textOrNull(), "fit");
+  }
+
   /** The formula, bound as it was for the fit. */
   public Model model() {
     return model;
@@ -163,8 +168,7 @@ public final class SavedResults {
     ReadOptions own = given.build();
     JsonTree then = first.path("calibration").path("reading");
     if (own.key() == null) given.key(then.path("key").textOrNull());
-    if (own.time() == null && model.builtIn(Model.ELAPSED) >= 0)
-      given.time(then.path("time").textOrNull());
+    if (own.time() == null && model.needsTime()) given.time(then.path("time").textOrNull());
     if (!zoneGiven)
       given.zone(ZoneId.of(Objects.requireNonNullElse(then.path("zone").textOrNull(), "Z")));
     if (own.missing().isEmpty()) given.missing(then.path("missing").texts());
