@@ -36,24 +36,34 @@ final class DerivedQuantity {
         covariance.steepest(Arrays.copyOfRange(outputs, 1, outputs.length));
     if (direction == null || Double.isNaN(value))
       return new Derived(value, Double.NaN, Double.NaN, Double.NaN);
-    return new Derived(
-        value,
-        direction.error(),
-        end(parameters, direction.toEdge(), value, -1),
-        end(parameters, direction.toEdge(), value, 1));
+    double[] path = path(parameters, direction.toEdge());
+    return new Derived(value, direction.error(), end(path, -1), end(path, 1));
   }
 
-  /** An end is open if the expression turns back on the way, as at a pole, or has no value. */
-  private double end(double[] parameters, double[] toEdge, double value, int side) {
-    double end = value;
+  /** Its values from one edge of the region to the other. They should rise. */
+  private double[] path(double[] parameters, double[] toEdge) {
+    double[] path = new double[2 * CHECKS + 1];
     double[] moved = new double[parameters.length];
-    for (int check = 1; check <= CHECKS; check++) {
-      double share = (double) side * check / CHECKS;
+    for (int i = 0; i < path.length; i++) {
+      double share = (double) (i - CHECKS) / CHECKS;
       Arrays.setAll(moved, j -> parameters[j] + share * toEdge[j]);
-      double next = evaluator.evaluateRow(NO_VARIABLES, moved)[0];
-      if (!(side * (next - end) >= -ROUNDING * Math.abs(end)))
+      path[i] = evaluator.evaluateRow(NO_VARIABLES, moved)[0];
+    }
+    return path;
+  }
+
+  /**
+   * An end is open if the expression turns back or has no value on the way there, or if it comes
+   * round to lie beyond that end on the other side, as {@code 1/k} does past its pole.
+   */
+  private static double end(double[] path, int side) {
+    double end = path[CHECKS + side * CHECKS];
+    double rounding = ROUNDING * Math.abs(end);
+    for (int check = 1; check <= CHECKS; check++) {
+      int near = CHECKS + side * check;
+      boolean turns = !(side * (path[near] - path[near - side]) >= -rounding);
+      if (turns || side * (path[CHECKS - side * check] - end) > rounding)
         return side * Double.POSITIVE_INFINITY;
-      end = next;
     }
     return end;
   }

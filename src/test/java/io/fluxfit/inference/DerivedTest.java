@@ -61,7 +61,9 @@ class DerivedTest {
     assertThat(result.intervals().get("a").contains(0)).isTrue();
     assertThat(result.derived().get("run").high()).isInfinite();
     Derived signed = result.derived().get("signed");
-    assertThat(signed.value() > 0 ? signed.high() : signed.low()).isInfinite();
+    assertThat(signed.low()).isInfinite();
+    assertThat(signed.high()).isInfinite();
+    assertThat(result.derived().get("run").low()).isPositive();
   }
 
   @Test
