@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import io.fluxfit.export.Export;
 import io.fluxfit.formula.Model;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,20 @@ public non-sealed interface Result extends Event {
 
   /** The key's counts. */
   History history();
+
+  /**
+   * The source code of a function {@code predict} of the inputs, as {@code fluxfit export} writes
+   * it.
+   *
+   * @param language {@code c} or {@code python}
+   * @throws IllegalArgumentException for another language, or a formula with a function of your own
+   * @throws IllegalStateException if the result is not {@link #usable}
+   */
+  default String export(String language) {
+    if (!usable()) throw new IllegalStateException("the fit is not usable: " + status().label());
+    return Export.to(
+        language, model(), List.of(new Export.KeyedFit(null, parameters(), history().firstTime())));
+  }
 
   /** What to distrust, in words. */
   default List<String> warnings() {

@@ -121,4 +121,43 @@ class AnswersOutputTest {
     assertThat(lastCsvRow(fit(rows, "dp ~ litres", "--emit=prediction", "-o=csv").out()))
         .doesNotContainKey("target");
   }
+
+  @Test
+  void aFixedParameterIsListedAndCountsAsExact() {
+    String rows = filter("a", 5, 4);
+    String[] fit = {"dp = a*litres + b", "--fix=b=100", "--derive=sum=a + b", "-o=text"};
+    assertThat(fit(rows, fit).out()).containsPattern("b +100 +fixed");
+    fit[3] = "-o=csv";
+    assertThat(lastCsvRow(fit(rows, fit).out())).containsEntry("b", "100.0");
+    fit[3] = "-o=json";
+    JsonNode result = fit(rows, fit).result();
+    assertThat(result.get("fixed").toString()).isEqualTo("[\"b\"]");
+    assertThat(result.at("/derived/sum/value").asDouble()).isCloseTo(101, within(1e-9));
+    assertThat(result.at("/derived/sum/stderr").asDouble())
+        .isCloseTo(result.at("/stderr/a").asDouble(), within(1e-12));
+  }
+
+  @Test
+  void aDriftingFitGivesItsHalfLifeAndItsErrorOnNewRows() {
+    String rows =
+        Fluxfit.run("simulate", "y = a*x + b", "--params=a=1,b=2", "--drift=b=0.05").out();
+    JsonNode result = Fluxfit.pipe(rows, "fit", "y ~ x", "--half-life=auto", "-o=json").result();
+    assertThat(result.get("half_life").asDouble()).isBetween(2.0, 64.0);
+    assertThat(result.get("prediction_rmse").asDouble()).isBetween(1.0, 1.6);
+    assertThat(Fluxfit.pipe(rows, "fit", "y ~ x", "--half-life=auto").out())
+        .containsPattern("half-life +\\d+ rows")
+        .contains("in predicting the latest rows");
+  }
+
+  @Test
+  void aCounterReachesAValueBeyondItsWrap() {
+    assertThat(
+            Fluxfit.pipe(
+                    "count\n10\n40\n70\n0\n30\n60\n",
+                    "fit",
+                    "unwrap(count, 100) ~ row",
+                    "--reach=310")
+                .out())
+        .contains("reaches 310 in 5");
+  }
 }
