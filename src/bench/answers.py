@@ -75,7 +75,9 @@ def main() -> None:
     repeats = parser.parse_args().repeats
     header("Data", "Rows", "Asked", "Held", "Truth below", "An open end")
     for case, value in REACHES:
-        measure(case, f"--reach={value:g}", first_crossing(case.reading, value), repeats)
+        measure(
+            case, f"--reach={value:g}", first_crossing(case.reading, value), repeats
+        )
     for case, expression, truth in DERIVED:
         measure(case, f"--derive=it={expression}", truth, repeats)
 

@@ -141,10 +141,15 @@ class AnswersOutputTest {
   void aDriftingFitGivesItsHalfLifeAndItsErrorOnNewRows() {
     String rows =
         Fluxfit.run("simulate", "y = a*x + b", "--params=a=1,b=2", "--drift=b=0.05").out();
-    JsonNode result = Fluxfit.pipe(rows, "fit", "y ~ x", "--half-life=auto", "-o=json").result();
+    JsonNode result =
+        Fluxfit.pipe(
+                rows, "fit", "y ~ x", "--half-life=auto", "--emit=prediction,result", "-o=json")
+            .result();
     assertThat(result.get("half_life").asDouble()).isBetween(2.0, 64.0);
     assertThat(result.get("prediction_rmse").asDouble()).isBetween(1.0, 1.6);
-    assertThat(Fluxfit.pipe(rows, "fit", "y ~ x", "--half-life=auto").out())
+    assertThat(
+            Fluxfit.pipe(rows, "fit", "y ~ x", "--half-life=auto", "--emit=prediction,result")
+                .out())
         .containsPattern("half-life +\\d+ rows")
         .contains("in predicting the latest rows");
   }
