@@ -1,5 +1,6 @@
 package io.fluxfit.memory;
 
+import io.fluxfit.fit.Errors;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,14 @@ public record Blocks(List<Summary> summaries, @Nullable ResidualMoments moments)
   static final int MOST = 16;
 
   static final Blocks NONE = new Blocks(List.of(), null);
+
+  /** With fewer rows to spare than this, no test could tell anything. */
+  private static final int FEWEST_TESTED = 10;
+
+  /** The rows beyond the parameters that it takes for blocks to be looked at. */
+  public static int fewestSpare(Problem problem) {
+    return problem.errors == Errors.ROBUST ? 1 : FEWEST_TESTED;
+  }
 
   /** One summary of all their rows, under a squared loss or one with a corner. */
   public Summary total(Linearizer linearizer) {

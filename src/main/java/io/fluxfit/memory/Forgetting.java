@@ -49,8 +49,7 @@ public record Forgetting(
 
   /** Says in a saved memory what its settings do not. */
   MemoryRecord.Builder label(MemoryRecord.Builder saved) {
-    return (auto && fades() ? saved.setHalfLife(halfLife) : saved.clearHalfLife())
-        .setStopped(stopped);
+    return (lags() ? saved.setHalfLife(halfLife) : saved.clearHalfLife()).setStopped(stopped);
   }
 
   public boolean windowed() {
@@ -74,6 +73,16 @@ public record Forgetting(
 
   public boolean countsRows() {
     return !timed && forgets();
+  }
+
+  /** Whether it was picked to follow a drift, which the fit is then behind. */
+  public boolean lags() {
+    return auto && fades();
+  }
+
+  /** The most equal rows that its weights can amount to, whatever the window. */
+  double mostRows() {
+    return timed || stopped || !fades() ? NONE : (1 + decay(1)) / (1 - decay(1));
   }
 
   /** How much of the clock is in the window and within so many half-lives. */

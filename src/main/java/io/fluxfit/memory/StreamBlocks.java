@@ -51,7 +51,8 @@ final class StreamBlocks {
   private static boolean areWanted(Problem problem) {
     return problem.errors != Errors.CLASSICAL
         && !problem.forgetting.windowed()
-        && !problem.loss.hasCorner();
+        && !problem.loss.hasCorner()
+        && problem.forgetting.mostRows() >= problem.parameters + Blocks.fewestSpare(problem);
   }
 
   /** Folds rows into {@code total}, and into the blocks. */

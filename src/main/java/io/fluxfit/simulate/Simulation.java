@@ -46,10 +46,12 @@ public final class Simulation {
     if (!parsed.text().replace("`", "").matches("(?s)\\Q" + target + "\\E\\s*=.*"))
       throw new IllegalArgumentException(
           "to be simulated, a formula begins with 'name =', as y = 0.5*x + 2");
-    List<String> names = parsed.names();
+    List<String> names = parsed.namesWithoutHeader(parameters.keySet());
     if (names.size() == 1)
       throw new IllegalArgumentException("the right side needs an input, row or elapsed");
     model = Formula.parse(formula + " + `" + NOISE + "`").bind(names, List.of(NOISE), List.of());
+    if (!model.lookbacks().isEmpty())
+      throw new IllegalArgumentException("a formula with lag or unwrap cannot be simulated");
     truth = new LinkedHashMap<>(parameters);
     for (String name : truth.keySet()) require(name, names.subList(1, names.size()), "name");
     for (String name : model.inputs()) {
