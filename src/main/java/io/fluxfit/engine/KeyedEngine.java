@@ -10,11 +10,17 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
+import io.fluxfit.history.Chronicle;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.ingest.RunMarker;
+import io.fluxfit.rows.Aligner;
+import io.fluxfit.rows.HeldReadings;
+import io.fluxfit.rows.Wanted;
 import io.fluxfit.state.RecoverableEngine;
 import io.fluxfit.state.StateCodec;
+import io.fluxfit.state.schema.FitRecord;
+import io.fluxfit.state.schema.TotalsRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,9 +44,20 @@ public final class KeyedEngine implements RecoverableEngine {
   private final @Nullable RunMarker runMarker;
   private final FitTable table;
   private final Map<String, Slot> slots;
+  private final SlotShelves shelves;
+
+  /** Under a join or an average, what makes the source's batches into those that are fed. */
+  private final @Nullable Aligner aligner;
+
   private @Nullable StateCodec codec;
 
   private @Nullable Batch batch;
+
+  /** Whether the source's latest batch is still being worked on. */
+  private boolean busy;
+
+  /** Whether the rows being fed are the aligner's. */
+  private boolean aligned;
 
   /** The batch as its source gave it, in which rows refused for want of room are marked. */
   private @Nullable Batch given;
@@ -73,12 +90,20 @@ public final class KeyedEngine implements RecoverableEngine {
     this.emitted = emitted;
     order = new ColumnOrder(settings.model());
     context = new FitContext(settings, emitted, !watching.isEmpty(), heap);
+    context.budget.histories.keepFor(watching);
     table = new FitTable(context, watching);
     expiry = new Expiry(settings.find(Setting.EXPIRE_AFTER));
     runMarker = RunMarker.of(settings);
     slots = table.slots;
     observers = table.observers;
     regrouper = table.regrouper;
+    shelves = new SlotShelves(settings, table, this::refusal);
+    Wanted wanted =
+        emitted.contains(Event.Type.PREDICTION) ? Wanted.PAIRS_AND_INPUTS : Wanted.PAIRS;
+    aligner =
+        Aligner.serves(settings)
+            ? new Aligner(settings, wanted, shelves, context.tally::note)
+            : null;
   }
 
   /** The engine behind the interface, for the parts of fluxfit that need more of it. */
@@ -115,13 +140,36 @@ public final class KeyedEngine implements RecoverableEngine {
   }
 
   private void begin(Batch next) {
-    if (batch != null) throw new IllegalStateException("poll until null before the next batch");
+    if (busy) throw new IllegalStateException("poll until null before the next batch");
     if (observers.isPresent() && (replaying || observers.beginBatch(next)))
       context.demand = Demand.of(settings, context.problem.curved, observers.needs(emitted), true);
-    batch = next;
+    busy = true;
     expiry.note(next, replaying);
+    shelves.arrival = next.arrival();
+    // An older journal holds rows that were joined before they were saved.
+    aligned = aligner != null && !next.isJoined();
+    if (aligner != null && aligned) aligner.accept(next);
+    else startFeeding(next);
+  }
+
+  private void startFeeding(Batch rows) {
+    batch = rows;
     cursor = 0;
-    firstRow = context.tally.number(next);
+    firstRow = context.tally.number(rows);
+  }
+
+  /** Goes on to the aligner's next rows, or else ends the batch. Returns whether there are any. */
+  private boolean takeAligned() {
+    Batch rows = aligner == null ? null : aligner.next();
+    if (rows != null) {
+      aligned = true;
+      startFeeding(rows);
+    } else if (busy) {
+      busy = false;
+      given = null;
+      if (observers.isPresent() && !replaying) observers.endBatch();
+    }
+    return rows != null;
   }
 
   @Override
@@ -153,6 +201,7 @@ public final class KeyedEngine implements RecoverableEngine {
         feed(batch);
         continue;
       }
+      if (event == null && takeAligned()) continue;
       if (event == null) event = results.poll();
       if (event == null && !closeNext()) return null;
       if (event == null) continue;
@@ -172,8 +221,6 @@ public final class KeyedEngine implements RecoverableEngine {
   private void feed(Batch rows) {
     if (cursor == rows.size()) {
       batch = null;
-      given = null;
-      if (observers.isPresent() && !replaying) observers.endBatch();
     } else if (rows.isKeyed()) {
       feedKeyed(rows);
     } else {
@@ -185,6 +232,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private void feedKeyed(Batch rows) {
     boolean regroups =
         context.demand.isSilent()
+            && aligner == null
             && context.budget.admitsGrowth()
             && (rows.isTimed() || !settings.needsTime())
             && !rows.isSequenced()
@@ -210,31 +258,41 @@ public final class KeyedEngine implements RecoverableEngine {
   /** Opens a fit for the row at the cursor, or counts why not. */
   private @Nullable Slot admit(@Nullable String key, Batch rows) {
     Skip reason = rows.skipped(cursor);
-    if (reason == null) {
-      if (key == null || key.isEmpty()) reason = Skip.MISSING;
-      else if (key.length() > MAX_KEY_LENGTH) reason = Skip.MALFORMED;
-      else if (slots.size() >= settings.get(Setting.MAX_KEYS)) reason = Skip.KEY_LIMIT;
-      else if (!replaying && !context.budget.admitsKeys()) reason = refuse();
-      else return table.open(key);
+    if (reason == null && key != null && !key.isEmpty()) {
+      reason = refusal(key, cursor);
+      if (reason == null) return table.open(key);
     }
-    if (reason == Skip.MALFORMED && (key == null || key.isEmpty())) context.tally.noteKeyless();
+    if (reason == null) reason = Skip.MISSING;
+    if (key == null || key.isEmpty()) context.tally.noteKeyless(reason);
     context.tally.skip(reason, rows, cursor, firstRow + cursor);
     return null;
   }
 
-  /**
-   * Marks the row at the cursor for the journal, whose replay takes every row that is not marked.
-   */
-  private Skip refuse() {
-    if (given != null && table.isStored()) given.skip(cursor, Skip.MEMORY);
+  /** Why a new key, of this row of the source's batch, gets no fit; null if it does. */
+  private @Nullable Skip refusal(String key, int row) {
+    if (key.length() > MAX_KEY_LENGTH) return Skip.MALFORMED;
+    if (slots.size() >= settings.get(Setting.MAX_KEYS)) return Skip.KEY_LIMIT;
+    return replaying || context.budget.admitsKeys() ? null : refuse(row);
+  }
+
+  /** Marks a row for the journal, whose replay takes every row that is not marked. */
+  private Skip refuse(int row) {
+    if (given != null && table.isStored()) given.skip(row, Skip.MEMORY);
     return Skip.MEMORY;
   }
 
   private void offer(Slot slot, Batch rows, int end) {
-    if (replaying || context.budget.admitsGrowth() || !slot.fit.wouldGrow(rows.time(cursor))) {
-      cursor = slot.fit.offer(rows, cursor, end, firstRow);
+    int last = aligner != null && aligned ? Math.min(end, aligner.nextAside(cursor)) : end;
+    if (last == cursor) {
+      if (rows.skipped(cursor) != null || !slot.fit.predictAside(rows, cursor, firstRow))
+        slot.fit.refuse(Skip.NO_TARGET, rows, cursor, firstRow);
+      cursor++;
+    } else if (replaying
+        || context.budget.admitsGrowth()
+        || !slot.fit.wouldGrow(rows.time(cursor))) {
+      cursor = slot.fit.offer(rows, cursor, last, firstRow);
     } else {
-      slot.fit.refuse(refuse(), rows, cursor, firstRow);
+      slot.fit.refuse(aligned ? Skip.MEMORY : refuse(cursor), rows, cursor, firstRow);
       cursor++;
     }
     active = slot;
@@ -254,7 +312,7 @@ public final class KeyedEngine implements RecoverableEngine {
     for (Slot slot : slots.values()) {
       if (slot.fit.tick(nowMillis)) observers.changed(slot);
       long silence = expiry.silence(slot, nowMillis);
-      if (expiry.isDue(slot, silence)) closing.add(slot);
+      if (expiry.isDue(slot, silence)) expire(slot);
       else if (slot.fit.noteSilence(silence)) silent.add(slot);
     }
     expiry.ticked(nowMillis);
@@ -264,8 +322,14 @@ public final class KeyedEngine implements RecoverableEngine {
     if (observers.isPresent()) observers.tick();
   }
 
+  private void expire(Slot slot) {
+    if (aligner != null && slot.held != null) aligner.end(slot.held);
+    closing.add(slot);
+  }
+
   @Override
   public void finish() {
+    if (aligner != null) aligner.end();
     observers.finish();
     regrouper.release();
     // Even a source without one usable row ends in a result.
@@ -313,6 +377,11 @@ public final class KeyedEngine implements RecoverableEngine {
     return table.totals();
   }
 
+  /** What the user should know about how rows are joined. {@link #totals} has these too. */
+  public List<String> notes() {
+    return context.tally.notes();
+  }
+
   /** The skipped rows by reason, at less cost than all the {@link #totals}. */
   public Map<Skip, Long> skipped() {
     return context.tally.skipped();
@@ -345,6 +414,16 @@ public final class KeyedEngine implements RecoverableEngine {
     return table.fit(key).snapshot();
   }
 
+  /** A copy of this key's history; empty unless an observer has asked for histories. */
+  public Chronicle history(@Nullable String key) {
+    return table.fit(key).history();
+  }
+
+  /** The rows that were skipped with no key that could be read. */
+  public long rowsWithoutKey() {
+    return context.tally.rowsWithoutKey();
+  }
+
   @Override
   public void reset(@Nullable String key) {
     table.reset(Slot.nameOf(key));
@@ -362,12 +441,18 @@ public final class KeyedEngine implements RecoverableEngine {
 
   @Override
   public byte[] save(@Nullable String key) {
-    return codec().write(table.fit(key).save());
+    FitRecord.Builder saved = table.fit(key).save();
+    HeldReadings held = shelves.find(Slot.nameOf(key));
+    return codec().write(held == null ? saved : saved.setHeld(held.save()));
   }
 
   @Override
   public void restore(@Nullable String key, byte[] saved) {
-    expiry.restored(table.restore(Slot.nameOf(key), codec().readFit(saved)));
+    FitRecord record = codec().readFit(saved);
+    Slot slot = table.restore(Slot.nameOf(key), record);
+    if (aligner != null && !record.getHeld().isEmpty())
+      slot.held = aligner.restore(Slot.keyOf(slot.name), record.getHeld());
+    expiry.restored(slot);
   }
 
   @Override
@@ -411,13 +496,17 @@ public final class KeyedEngine implements RecoverableEngine {
   @Override
   public byte[] saveTotals() {
     regrouper.flush();
-    return StateCodec.write(context.tally.save());
+    TotalsRecord saved = context.tally.save();
+    return StateCodec.write(
+        aligner == null ? saved : saved.toBuilder().setHeld(aligner.saveShared()).build());
   }
 
   @Override
   public void restoreTotals(byte[] saved) {
     observers.beginRestoring();
-    context.tally.restore(StateCodec.readTotals(saved));
+    TotalsRecord record = StateCodec.readTotals(saved);
+    context.tally.restore(record);
+    if (aligner != null) aligner.restoreShared(record.getHeld());
   }
 
   /** Made on first use, so that a fit without state never loads the codec's library. */

@@ -1,5 +1,6 @@
 package io.fluxfit.engine;
 
+import io.fluxfit.rows.HeldReadings;
 import org.jspecify.annotations.Nullable;
 
 /** A key's fit, with the engine's notes on it. */
@@ -8,6 +9,9 @@ final class Slot {
   final String name;
 
   final KeyFit fit;
+
+  /** Its readings that wait for a join or an average. */
+  @Nullable HeldReadings held;
 
   /** Whether observers have yet to hear of its latest state. */
   boolean unpublished;
@@ -18,6 +22,11 @@ final class Slot {
   Slot(String name, KeyFit fit) {
     this.name = name;
     this.fit = fit;
+  }
+
+  /** About what it takes of the heap. */
+  long weight() {
+    return fit.bytes() + (held == null ? 0 : held.bytes());
   }
 
   static @Nullable String keyOf(String name) {

@@ -1,6 +1,7 @@
 package io.fluxfit.fit;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,8 @@ public final class Batch {
   private @Nullable List<String> partRule;
   private byte @Nullable [] runMarks;
   private @Nullable String @Nullable [] origins;
+  private final BitSet dates = new BitSet();
+  private final BitSet durations = new BitSet();
   private boolean joined;
   private byte @Nullable [] skips;
   private int @Nullable [] lineOffsets;
@@ -107,6 +110,8 @@ public final class Batch {
     for (int column = 0; column < columnCount; column++) {
       view.columns[column] = sources[column] < 0 ? new double[capacity] : columns[sources[column]];
       if (sources[column] < 0) Arrays.fill(view.columns[column], Double.NaN);
+      if (sources[column] >= 0 && holdsDates(sources[column])) view.markDates(column);
+      if (sources[column] >= 0 && holdsDurations(sources[column])) view.markDurations(column);
     }
     view.size = size;
     view.capacity = capacity;
@@ -163,6 +168,8 @@ public final class Batch {
     origins = null;
     weights = null;
     sequences = null;
+    dates.clear();
+    durations.clear();
     joined = false;
     skips = null;
     lineOffsets = null;
@@ -190,6 +197,7 @@ public final class Batch {
   public void append(Batch next) {
     if (size == 0) firstLine = next.firstLine;
     arriveWith(next);
+    markLike(next);
     for (int from = 0; from < next.size; from++) {
       int row = size;
       addRow(next, from);
@@ -279,6 +287,32 @@ public final class Batch {
     columns[column][row] = value;
   }
 
+  /** Says that a column's values are seconds since 1970, so that pictures show them as dates. */
+  public void markDates(int column) {
+    dates.set(column);
+  }
+
+  /** Whether {@link #markDates} was called for this column. */
+  public boolean holdsDates(int column) {
+    return dates.get(column);
+  }
+
+  /** Takes on another batch's marks of dates and durations. */
+  public void markLike(Batch other) {
+    dates.or(other.dates);
+    durations.or(other.durations);
+  }
+
+  /** Says that a column's values are lengths of time, in seconds. */
+  public void markDurations(int column) {
+    durations.set(column);
+  }
+
+  /** Whether {@link #markDurations} was called for this column. */
+  public boolean holdsDurations(int column) {
+    return durations.get(column);
+  }
+
   /** Sets the key. In a batch with keys, a row whose key is null or empty counts as missing. */
   public void setKey(int row, @Nullable String key) {
     if (keys == null) keys = new String[capacity];
@@ -334,6 +368,11 @@ public final class Batch {
   public void setSerial(int row, double serial) {
     if (serials == null) serials = new double[capacity];
     serials[row] = serial;
+  }
+
+  /** Whether {@link #setSerial} was called. */
+  public boolean hasSerials() {
+    return serials != null;
   }
 
   /** The row's time, or else its serial, or else NaN. */

@@ -18,7 +18,8 @@ import reactor.core.publisher.Flux;
  *
  * <p>Opening it blocks until the header and a first row have arrived. Its rows can be read once: on
  * demand, in order, on a thread that may block. It closes itself when they end or are cancelled.
- * Wrong input is an {@link InputException}, and a formula that does not suit the columns a {@link
+ * Rows that run newest first come in the order of their times. Wrong input is an {@link
+ * InputException}, and a formula that does not suit the columns a {@link
  * io.fluxfit.formula.syntax.FormulaException}; both have messages for the user.
  */
 public final class Input implements AutoCloseable {
@@ -26,6 +27,24 @@ public final class Input implements AutoCloseable {
 
   private Input(ByteSource source, ReadRequest request) {
     reader = new BatchReader(source, request);
+  }
+
+  private Input(List<Path> files, ReadRequest request) {
+    if (files.isEmpty()) throw new IllegalArgumentException("the list of files is empty");
+    reader = new BatchReader(files.stream().map(ByteSource::file).toList(), request);
+  }
+
+  /**
+   * Opens several files, each with a header of its own. They are read in turn, or merged by time if
+   * the options say that their rows are {@linkplain ReadOptions.Builder#partial partial}.
+   */
+  public static Input open(List<Path> files, Formula formula, ReadOptions options) {
+    return new Input(files, ReadRequest.toFit(formula, options));
+  }
+
+  /** Opens several files for a fitter that exists already: batches hold this model's columns. */
+  public static Input open(List<Path> files, Model model, ReadOptions options) {
+    return new Input(files, ReadRequest.toFit(model, options));
   }
 
   /** Opens a file and binds the formula to its columns. */
@@ -83,7 +102,8 @@ public final class Input implements AutoCloseable {
   /**
    * The rows that were not learned before. Each batch of a file has a {@link Batch#position},
    * except that a last line with no line end comes in a {@link Batch#isProvisional provisional}
-   * one. A stream is read whole and has no positions.
+   * one. A stream is read whole and has no positions. Rows that were sorted have {@link
+   * Batch#marks} in their last batch. Files that are read in turn cannot be resumed together.
    *
    * @param marks the latest saved mark of each source
    */

@@ -26,7 +26,9 @@ public record ReadOptions(
     @Nullable String format,
     @Nullable Charset encoding,
     @Nullable String sheet,
-    @Nullable String runs) {
+    @Nullable String runs,
+    @Nullable String pivot,
+    boolean partial) {
   private static final List<String> FORMATS =
       List.of("csv", "json", "line-protocol", "labelled", "xlsx");
 
@@ -50,6 +52,10 @@ public record ReadOptions(
       throw new InputException("`format` takes one of " + String.join(", ", FORMATS));
     if (where != null) Condition.parse(where);
     if (runs != null) Condition.parse(runs);
+    if (pivot != null && !pivot.matches("(?s)[^:]*[^:\\s][^:]*:.*\\S.*"))
+      throw new InputException(
+          "`pivot` takes the column of names and that of values, as in `pivot entity_id:state`");
+    partial |= pivot != null;
     try {
       if (timeFormat != null) new TimeFormat(timeFormat);
     } catch (IllegalArgumentException wrong) {
@@ -85,7 +91,9 @@ public record ReadOptions(
         .format(format)
         .encoding(encoding)
         .sheet(sheet)
-        .runs(runs);
+        .runs(runs)
+        .pivot(pivot)
+        .partial(partial);
   }
 
   /** Collects options. Null or an empty list means that one is not given. */
@@ -106,6 +114,8 @@ public record ReadOptions(
     private @Nullable Charset encoding;
     private @Nullable String sheet;
     private @Nullable String runs;
+    private @Nullable String pivot;
+    private boolean partial;
 
     private Builder() {}
 
@@ -212,6 +222,24 @@ public record ReadOptions(
       return this;
     }
 
+    /**
+     * For a long table, as in {@code entity_id:state}: the first column says which quantity the
+     * second holds. Its rows are {@link #partial}.
+     */
+    public Builder pivot(@Nullable String nameAndValue) {
+      pivot = nameAndValue;
+      return this;
+    }
+
+    /**
+     * Whether a row may have only some of the formula's columns, for a fitter with a join or an
+     * average. Files are then read in the order of their times.
+     */
+    public Builder partial(boolean parts) {
+      partial = parts;
+      return this;
+    }
+
     /** The options. */
     public ReadOptions build() {
       return new ReadOptions(
@@ -230,7 +258,9 @@ public record ReadOptions(
           format,
           encoding,
           sheet,
-          runs);
+          runs,
+          pivot,
+          partial);
     }
   }
 }

@@ -104,9 +104,11 @@ final class Deduplicator {
     return leading << shift == whole ? (shift << (LANDMARK_BITS - 1)) + leading : -1;
   }
 
-  /** Never zero. The inputs of a joined row are left out, as they may differ the second time. */
+  /**
+   * Never zero. A joined row's inputs and time are left out, as they may differ the second time.
+   */
   private static long fingerprint(double number, Batch batch, int row) {
-    long print = mix(mix(1, number), batch.isTimed() ? batch.time(row) : 0);
+    long print = mix(mix(1, number), batch.isTimed() && !batch.isJoined() ? batch.time(row) : 0);
     int count = batch.columnCount();
     for (int column = batch.isJoined() ? count - 1 : 0; column < count; column++)
       print = mix(print, batch.get(column, row));

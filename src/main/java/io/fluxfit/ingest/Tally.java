@@ -7,11 +7,12 @@ import io.fluxfit.state.schema.TotalsRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows of all keys of one engine, and words the first few that are skipped. */
 public final class Tally {
-  private record Fault(Skip reason, String text) {}
+  private record Fault(@Nullable Skip reason, String text) {}
 
   private static final int PROBLEMS_FOR_EACH_REASON = 3;
 
@@ -23,6 +24,7 @@ public final class Tally {
   private long predicted;
   private long missed;
   private long keyless;
+  private long keysMissing;
 
   public Tally(List<String> columns) {
     this.columns = columns;
@@ -44,12 +46,19 @@ public final class Tally {
     predicted++;
   }
 
-  /** Notes a row that is too malformed to tell its key. */
-  public void noteKeyless() {
-    keyless++;
+  /** Notes a skipped row that has no key, or is too malformed to tell it. */
+  public void noteKeyless(Skip reason) {
+    if (reason == Skip.MALFORMED) keyless++;
+    if (reason == Skip.MISSING) keysMissing++;
   }
 
-  /** The share of such rows beside those that were learned, which any key may have lost. */
+  public long rowsWithoutKey() {
+    return keyless + keysMissing;
+  }
+
+  /**
+   * The share of the malformed ones beside those that were learned, which any key may have lost.
+   */
   public double keylessShare() {
     return keyless == 0 ? 0 : (double) keyless / (keyless + observations);
   }
@@ -84,9 +93,19 @@ public final class Tally {
     if (skipped.of(reason) > PROBLEMS_FOR_EACH_REASON || asked || number <= 0) return;
     String detail = fault != null ? fault : batch.detail(row);
     if (detail == null && reason == Skip.MISSING) detail = missingColumn(batch, row);
-    String where = batch.line(row) > 0 ? "line " + batch.line(row) : "row " + number;
+    String where = Objects.requireNonNullElse(batch.place(row), "row " + number);
     problems.add(
         new Fault(reason, where + ": " + reason.label() + (detail == null ? "" : ", " + detail)));
+  }
+
+  /** Adds a problem that lies with no one row, once. */
+  public void note(String text) {
+    Fault note = new Fault(null, text);
+    if (!problems.contains(note)) problems.add(note);
+  }
+
+  public List<String> notes() {
+    return problems.stream().filter(fault -> fault.reason == null).map(Fault::text).toList();
   }
 
   private @Nullable String missingColumn(Batch batch, int row) {
@@ -117,7 +136,7 @@ public final class Tally {
   private List<String> currentProblems() {
     if (problems.isEmpty()) return List.of();
     return problems.stream()
-        .filter(fault -> skipped.of(fault.reason) > 0)
+        .filter(fault -> fault.reason == null || skipped.of(fault.reason) > 0)
         .map(Fault::text)
         .toList();
   }
@@ -129,6 +148,7 @@ public final class Tally {
         .setPredicted(predicted)
         .setMissed(missed)
         .setKeyless(keyless)
+        .setKeysMissing(keysMissing)
         .addAllSkipped(skipped.save())
         .build();
   }
@@ -139,6 +159,7 @@ public final class Tally {
     predicted = saved.getPredicted();
     missed = saved.getMissed();
     keyless = saved.getKeyless();
+    keysMissing = saved.getKeysMissing();
     skipped.restore(saved.getSkippedList());
   }
 }

@@ -112,6 +112,7 @@ final class FitProcessor extends ContextualProcessor<String, Batch, String, byte
   }
 
   private void reportLosses() {
+    engine.notes().forEach(reporter::once);
     Totals totals = engine.totals();
     reporter.lost(totals.skipped().keySet(), totals.missed() - missed);
     missed = totals.missed();

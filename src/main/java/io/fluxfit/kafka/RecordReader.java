@@ -32,6 +32,9 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
   public void process(Record<byte[], byte[]> record) {
     Batch rows = decoder.decode(record.key(), record.value(), record.timestamp());
     if (reporter.wantsProblem()) nameProblems(rows);
+    // Keys are spread over tasks, so a part without one cannot serve them all.
+    for (int row = 0; rows.partRule() != null && rows.isKeyed() && row < rows.size(); row++)
+      if (rows.key(row) == null) rows.skip(row, Skip.MISSING);
     if (rows.size() == 1 && !isOverlong(rows.key(0))) {
       forward(record, rows);
       return;
@@ -46,7 +49,7 @@ final class RecordReader extends ContextualProcessor<byte[], byte[], String, Bat
       Batch part = byKey.computeIfAbsent(key, absent -> new Batch(columns.size(), 1));
       part.addRow(rows, row);
       // Each row also has up to three numbers beside its columns, and its key.
-      int values = columns.size() + 4 + (key == null ? 0 : key.length() / 2);
+      int values = columns.size() + rows.operandCount() + 4 + (key == null ? 0 : key.length() / 2);
       if (part.size() * values >= MOST_VALUES) forward(record, byKey.remove(key));
     }
     for (Batch part : byKey.values()) forward(record, part);

@@ -7,6 +7,7 @@ import io.fluxfit.format.ReadOptions;
 import io.fluxfit.mqtt.Incoming.Transition;
 import io.fluxfit.mqtt.Topics.TopicMatch;
 import io.fluxfit.read.MessageReader;
+import io.fluxfit.rows.Aligner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +27,14 @@ final class Batcher {
   private final List<String> columns;
   private final int width;
   private final MessageReader decoder;
-  private final @Nullable LatestValues latest;
-  private final @Nullable Join join;
+  private final boolean joins;
+  private final boolean keyed;
   private final DeliveryLog log;
   private final SubscriptionCopies copies;
   private final boolean stored;
+
+  /** The store's marks, until the first batch has taken up the inputs among them. */
+  private Map<String, String> opening;
 
   /** Whether the broker is away or has a backlog, as it may until the connection says otherwise. */
   private boolean behind = true;
@@ -44,29 +48,31 @@ final class Batcher {
       Settings settings,
       ReadOptions options,
       Topics topics,
-      @Nullable LatestValues latest,
       @Nullable Map<String, String> marks,
       Predicate<Message> ignored,
-      Consumer<String> strays,
-      Consumer<String> notices) {
+      Consumer<String> strays) {
     this.topics = topics;
     this.ignored = ignored;
-    this.latest = latest;
+    joins = Aligner.serves(settings);
+    keyed = options.key() != null;
+    opening = marks == null || !joins ? Map.of() : marks;
     stored = marks != null;
     log = new DeliveryLog(marks == null ? Map.of() : marks);
     copies = new SubscriptionCopies(topics, strays);
-    columns = settings.model().inReadingOrder().columns();
+
     width = settings.model().columns().size();
-    ReadOptions fields =
-        Topics.isKey(options.key()) ? options.toBuilder().key(null).build() : options;
-    decoder = new MessageReader(settings.model(), fields, settings.needsTime());
-    join = latest == null ? null : new Join(settings, fields, decoder, latest, notices);
+    ReadOptions.Builder fields = options.toBuilder().partial(joins);
+    if (Topics.isKey(options.key())) fields.key(null);
+    decoder = new MessageReader(settings.model(), fields.build(), settings.needsTime());
+    columns = decoder.quantities();
   }
 
   /** The rows, which may be none, and the marks that must be saved with them. */
   Batch batch(List<Incoming> incoming) {
     Batch batch = new Batch(width, incoming.size());
     Map<String, String> marks = new HashMap<>();
+    JoinMarks.convert(opening, decoder, keyed, batch, marks);
+    opening = Map.of();
     long arrival = System.currentTimeMillis();
     for (Incoming next : incoming) {
       if (next instanceof Message message) {
@@ -82,7 +88,7 @@ final class Batcher {
     if (behind) batch.markBacklog();
     if (stored) {
       log.takeMarks(marks);
-      if (latest != null) latest.takeMarks(marks);
+
       batch.setMarks(marks);
     }
     return batch;
@@ -109,10 +115,9 @@ final class Batcher {
     } else if (message.payload().length > LARGEST_MESSAGE) {
       String detail = "the message is larger than " + (LARGEST_MESSAGE >> 20) + " MiB";
       decoder.skip(Skip.MALFORMED, detail, match.key(), into);
-    } else if (join != null) {
-      join.read(message, match, behind, into);
     } else {
-      decoder.decode(message.payload(), match.key(), bareName(match), into);
+      decoder.setBehind(behind);
+      decoder.decode(message.payload(), match.key(), bareName(match), match.names(), into);
     }
   }
 
@@ -120,6 +125,7 @@ final class Batcher {
   private String bareName(TopicMatch match) {
     String named = match.field(columns);
     if (named != null) return named;
+    if (joins) return "";
     String target = columns.get(columns.size() - 1);
     return match.sole() || target.equals(ANY_VALUE) ? target : "";
   }

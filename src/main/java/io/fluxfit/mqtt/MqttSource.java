@@ -50,7 +50,7 @@ public final class MqttSource implements AutoCloseable {
   private final ReadOptions options;
   private final Topics topics;
   private final MessageQueue queue = new MessageQueue();
-  private @Nullable Duration joinAge;
+
   private @Nullable String clientId;
   private @Nullable Map<String, String> marks;
   private Predicate<Message> ignored = message -> false;
@@ -75,12 +75,6 @@ public final class MqttSource implements AutoCloseable {
     return this;
   }
 
-  /** Pairs each target with the latest value of each input, if that is no older than this. */
-  public MqttSource join(Duration age) {
-    joinAge = age;
-    return this;
-  }
-
   /**
    * Names the session, so that the broker keeps messages for the next process with this id. Without
    * one, the session outlasts lost connections but ends with {@link #close}.
@@ -91,8 +85,8 @@ public final class MqttSource implements AutoCloseable {
   }
 
   /**
-   * For a session with a store: takes up the broker's session, the record of its latest messages
-   * and the join's inputs from the store's marks, and keeps them there.
+   * For a session with a store: takes up the broker's session and the record of its latest messages
+   * from the store's marks, and keeps them there.
    */
   public MqttSource resumeFrom(Map<String, String> saved) {
     marks = saved;
@@ -113,13 +107,8 @@ public final class MqttSource implements AutoCloseable {
    */
   public Flux<Batch> batches(Settings settings) {
     topics.check();
-    LatestValues latest =
-        joinAge == null
-            ? null
-            : new LatestValues(joinAge.toMillis() / 1e3, settings.get(Setting.MAX_KEYS), marks);
-    Batcher batcher =
-        new Batcher(
-            settings, options, topics, latest, marks, ignored, this::cancelStrays, access.notices);
+
+    Batcher batcher = new Batcher(settings, options, topics, marks, ignored, this::cancelStrays);
     // The first batch holds off the expiry of keys, however long the connection takes.
     Batch opening = batch(batcher, List.of(nameSession()));
     return Flux.<Batch>generate(sink -> next(batcher, sink))
@@ -133,6 +122,7 @@ public final class MqttSource implements AutoCloseable {
     List<Duration> limits = new ArrayList<>(List.of(LONGEST_QUIET));
     Duration expiry = settings.find(Setting.EXPIRE_AFTER);
     if (expiry != null) limits.add(expiry.dividedBy(CHECKS_BEFORE_EXPIRY));
+    Duration joinAge = settings.find(Setting.JOIN);
     if (joinAge != null)
       limits.add(Collections.max(List.of(SHORTEST_JOIN_QUIET, joinAge.dividedBy(2))));
     return Collections.min(limits);

@@ -38,6 +38,16 @@ public final class RepeatFilter {
 
     /** Whether a last line with no line end is likelier cut short than whole. */
     boolean seemsCut();
+
+    /** What is to stand before a line's number in a refusal. */
+    default String prefix() {
+      return "";
+    }
+
+    /** Whether another file comes after it in the same session. */
+    default boolean hasSuccessor() {
+      return false;
+    }
   }
 
   private final Store store;
@@ -96,7 +106,12 @@ public final class RepeatFilter {
   private Flux<Batch> markAll(Flux<Batch> batches) {
     if (source == null) return Flux.defer(() -> pipe(batches));
     if (source.isFollowed()) return batches.concatMap(batch -> follow(source, batch), 0);
-    return batches.concatMapIterable(batch -> withLastLine(mark(batch)), 1);
+    Flux<Batch> marked = batches.concatMapIterable(batch -> withLastLine(mark(batch)), 1);
+    if (!source.hasSuccessor()) return marked;
+    // The next file is compared with the store, which must hold this one by then.
+    return marked
+        .concatWith(Mono.fromCallable(() -> awaited(marking(Map.of()))))
+        .concatWith(Mono.defer(() -> whenSaved(Mono.<Batch>empty())));
   }
 
   private Flux<Batch> pipe(Flux<Batch> batches) {
@@ -163,7 +178,8 @@ public final class RepeatFilter {
 
   private InputException refusal(long changedLine, long row) {
     return new InputException(
-        (changedLine > 0 ? "line " + changedLine : "row " + (row + 1))
+        (source == null ? "" : source.prefix())
+            + (changedLine > 0 ? "line " + changedLine : "row " + (row + 1))
             + " changes a row of "
             + store
             + ": these rows were already learned, and cannot be unlearned. To fit the corrected"
@@ -225,11 +241,20 @@ public final class RepeatFilter {
 
   /** Saves a provisional row aside, since nothing is saved after it. */
   private List<Batch> withLastLine(Batch batch) {
-    if (!batch.isProvisional() || batch.size() != 1 || source == null || source.seemsCut())
-      return List.of(batch);
+    if (!batch.isProvisional() || source == null) return List.of(batch);
     Fingerprints prints = prints(batch);
-    if (prints.values(0) == Fingerprints.HOLE) return List.of(batch);
-    return List.of(marking(LastLine.of(batch, prints, latestValues, codec).marks()), batch);
+    if (batch.size() != 1 || source.seemsCut() || prints.values(0) == Fingerprints.HOLE)
+      return List.of(source.hasSuccessor() ? forGood(batch) : batch);
+    Batch aside = marking(LastLine.of(batch, prints, latestValues, codec).marks());
+    // A successor begins by learning the row that waits.
+    return source.hasSuccessor() ? List.of(aside) : List.of(aside, batch);
+  }
+
+  private Batch forGood(Batch provisional) {
+    Batch batch = new Batch(provisional.columnCount(), provisional.size());
+    batch.append(provisional);
+    batch.setFile(file);
+    return batch;
   }
 
   private Batch marking(Map<String, String> changes) {

@@ -111,7 +111,12 @@ public final class ColumnRoles {
     boolean own = times.isEmpty() && mayHaveOwnTime;
     if (own) times = List.of(Dialect.OWN_TIME);
     ColumnRoles roles =
-        new ColumnRoles(request, header, needsTime ? times : List.of(), own, List.of());
+        new ColumnRoles(
+            request,
+            header,
+            needsTime ? times : List.of(),
+            own || (header.isEmpty() && request.options().partial()),
+            List.of());
     if (!needsTime) roles.stampBy(times, List.of());
     return roles;
   }

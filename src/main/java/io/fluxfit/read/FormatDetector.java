@@ -48,6 +48,12 @@ public final class FormatDetector {
    */
   public static @Nullable Dialect detect(
       byte[] bytes, int from, int to, Supply supply, ReadRequest request, int longestRow) {
+    Dialect found = recognise(bytes, from, to, supply, request, longestRow);
+    return found == null ? null : PivotDialect.of(found, request);
+  }
+
+  private static @Nullable Dialect recognise(
+      byte[] bytes, int from, int to, Supply supply, ReadRequest request, int longestRow) {
     BinaryFiles.refuse(bytes, from, to);
     JsonFormat.refuseBareArrays(bytes, from, to);
     List<Format> formats = formats(request);

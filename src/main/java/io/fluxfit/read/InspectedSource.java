@@ -65,12 +65,14 @@ final class InspectedSource implements AutoCloseable {
   /**
    * Reads up to the first row.
    *
+   * @param binds false for one of several files of parts, which has only some of the columns
    * @param previous the file that a rotated log continues
    * @param notes is told what the user should know, perhaps more than once
    */
   InspectedSource(
       ByteSource source,
       ReadRequest asked,
+      boolean binds,
       @Nullable InspectedSource previous,
       Consumer<String> notes) {
     ReadRequest wanted = source.isOpenEnded() ? asked : asked.ofRecording();
@@ -89,7 +91,7 @@ final class InspectedSource implements AutoCloseable {
       types = new ColumnTypeInference(names, dialect, wanted.options(), InputLimits.MAX_LINE);
       sampleHead();
       boundByFields = wanted.model() == null && dialect.header().isEmpty() && !source.isOpenEnded();
-      request = wanted.bound(bind(wanted));
+      request = binds ? wanted.bound(bind(wanted)) : wanted;
       if (wanted.model() == null) hint();
     } catch (RuntimeException refusal) {
       input.close();
@@ -99,6 +101,28 @@ final class InspectedSource implements AutoCloseable {
 
   Model model() {
     return request.boundModel();
+  }
+
+  /** The request for the file that continues a rotated log. */
+  ReadRequest continuation() {
+    return ReadRequest.toContinue(model(), request.options());
+  }
+
+  /** For parts: the columns, once those that the request may name have all come or never will. */
+  List<String> allColumns(ReadRequest wanted) {
+    if (dialect.header().isEmpty() && !source.isOpenEnded()) {
+      Set<String> awaited = new HashSet<>(wanted.quantities());
+      awaited.removeAll(List.of(Model.ROW, Model.ELAPSED));
+      sampleUntil(() -> names.list().containsAll(awaited));
+    }
+    return columns();
+  }
+
+  /** The columns that {@code ~ .} leaves out. */
+  List<String> notNumbers() {
+    List<String> found = types.notNumbers(input.hasEnded());
+    if (dialect.timestampColumn() != null) found.add(dialect.timestampColumn());
+    return found;
   }
 
   List<String> columns() {
@@ -198,10 +222,13 @@ final class InspectedSource implements AutoCloseable {
   }
 
   private Model bind(ReadRequest wanted) {
+    // A followed log of parts may go on with any of the columns.
+    if (previous != null && wanted.options().partial()) return wanted.boundModel();
     if (!dialect.header().isEmpty()) return bindTo(dialect.header(), wanted);
     if (source.isOpenEnded()) return wanted.bindWithoutHeader();
     if (types.rows() == 0)
       throw new InputException("the input has no row that can be read" + types.firstProblem());
+    if (wanted.options().partial()) return bindTo(allColumns(wanted), wanted);
     // A field may be absent from every early row.
     sampleUntil(() -> wanted.isMetBy(names.list()));
     if (!wanted.isMetBy(names.list())) wanted.check(withoutIndices(names.list()));
@@ -214,8 +241,7 @@ final class InspectedSource implements AutoCloseable {
   }
 
   private Model bindTo(List<String> columns, ReadRequest wanted) {
-    List<String> notNumbers = types.notNumbers(input.hasEnded());
-    if (dialect.timestampColumn() != null) notNumbers.add(dialect.timestampColumn());
+    List<String> notNumbers = notNumbers();
     Model model = wanted.bind(columns, notNumbers);
     if (wanted.model() == null && wanted.formula().takesEveryColumn()) {
       WeightRule weight = WeightRule.from(wanted.options());

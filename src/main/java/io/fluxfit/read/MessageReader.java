@@ -2,7 +2,6 @@ package io.fluxfit.read;
 
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
-import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import io.fluxfit.read.FormatDetector.Supply;
@@ -26,11 +25,15 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads whole messages, and the parts of rows that several messages make up. For one thread. */
+/** Reads whole messages. For one thread. */
 public final class MessageReader {
-  private static final int EPOCH_DIGITS = 10;
 
+  /** A name such as {@code probe.t}, which is the field {@code t} of the sender {@code probe}. */
+  private record QualifiedName(int slot, String sender, int field) {}
+
+  private final List<QualifiedName> qualified = new ArrayList<>();
   private final ReadRequest request;
+  private final List<String> quantities;
   private final ColumnRoles roles;
   private final RowConverter reader;
   private final RowCells single;
@@ -40,18 +43,34 @@ public final class MessageReader {
   private @Nullable RowSplitter headerless;
 
   public MessageReader(Model model, ReadOptions options, boolean needsTime) {
-    this(model, options, needsTime, List.of());
-  }
-
-  /** A reader whose {@link #names} also include these. */
-  public MessageReader(Model model, ReadOptions options, boolean needsTime, List<String> further) {
     request = ReadRequest.toContinue(model, options);
     roles = ColumnRoles.live(request, List.of(), needsTime, true);
-    further.forEach(roles.names::add);
-    reader = new RowConverter(roles, new ColumnConventions(options, roles.names.size()));
+    quantities = options.partial() ? request.quantities() : model.inReadingOrder().columns();
+    if (options.partial()) listQualifiedNames();
+    reader = new RowConverter(roles, new ColumnConventions(options, roles.names.size()), true);
     formats = FormatDetector.formats(request);
     order = new RowOrder(options.zone());
     single = new RowCells(roles.names.size());
+  }
+
+  private void listQualifiedNames() {
+    for (String name : quantities) {
+      int slot = roles.names.find(name);
+      for (int dot = name.indexOf('.'); dot >= 0 && slot >= 0; dot = name.indexOf('.', dot + 1))
+        qualified.add(
+            new QualifiedName(
+                slot, name.substring(0, dot), roles.names.add(name.substring(dot + 1))));
+    }
+  }
+
+  /** The names that a bare value may stand for. */
+  public List<String> quantities() {
+    return quantities;
+  }
+
+  /** Says whether the default time is an arrival from a backlog, which tells nothing of age. */
+  public void setBehind(boolean backlog) {
+    reader.setBehind(backlog);
   }
 
   /** The fields that it reads: the model's columns, then those that the options name. */
@@ -66,38 +85,31 @@ public final class MessageReader {
 
   /** See {@link io.fluxfit.format.MessageDecoder#decode}. */
   public void decode(byte[] message, @Nullable String key, @Nullable String bareName, Batch into) {
-    split(message, bareName, cells -> reader.add(cells, key, into));
+    decode(message, key, bareName, List.of(), into);
+  }
+
+  /** The same from a sender with these names: in parts, its {@code t} is also {@code NAME.t}. */
+  public void decode(
+      byte[] message,
+      @Nullable String key,
+      @Nullable String bareName,
+      List<String> sender,
+      Batch into) {
+    split(message, bareName, cells -> add(cells, key, sender, into));
     order.settle(reader.takeMarks(), into);
   }
 
-  /**
-   * For each row of a message, the text of those of the {@link #names} that it has, to be joined
-   * with other messages and given to {@link #append}. An explicit null is empty text.
-   *
-   * @throws InputException if a row cannot be read
-   */
-  public List<Map<String, String>> fields(byte[] message, @Nullable String bareName) {
-    List<Map<String, String>> rows = new ArrayList<>();
-    List<String> problems = new ArrayList<>();
-    split(
-        message,
-        bareName,
-        cells -> {
-          if (cells.problem() != null) problems.add(cells.problem());
-          Map<String, String> row = new HashMap<>();
-          for (int slot = 0; slot < roles.names.size(); slot++) {
-            if (cells.has(slot)) row.put(names().get(slot), cells.text(slot));
-          }
-          // A row's own timestamp is written in other units than a formula reads.
-          for (int slot : roles.columns) {
-            double number = cells.number(slot);
-            if (!Double.isNaN(number) && cells.end(slot) - cells.start(slot) > EPOCH_DIGITS)
-              row.put(names().get(slot), Double.toString(number));
-          }
-          rows.add(row);
-        });
-    if (!problems.isEmpty()) throw new InputException(problems.get(0));
-    return rows;
+  private void add(RowCells cells, @Nullable String key, List<String> sender, Batch into) {
+    if (qualified.isEmpty() || cells.problem() != null) {
+      reader.add(cells, key, into);
+      return;
+    }
+    List<QualifiedName> own = new ArrayList<>(qualified);
+    own.removeIf(
+        name -> !cells.has(name.field) || sender.stream().noneMatch(name.sender::equalsIgnoreCase));
+    for (QualifiedName name : own) cells.take(name.slot, cells, name.field);
+    reader.add(cells, key, into);
+    for (QualifiedName name : own) cells.clear(name.slot);
   }
 
   /** Appends one row, given as text by name. An absent field is missing. */
@@ -157,7 +169,9 @@ public final class MessageReader {
       if (formats.size() > 1 && !format.startsMessage(message, from, to)) continue;
       RowSplitter known = splitters.get(format);
       Dialect dialect = known == null ? format.dialect(request) : null;
-      return dialect == null ? known : splitters.computeIfAbsent(format, f -> splitter(dialect));
+      return dialect == null
+          ? known
+          : splitters.computeIfAbsent(format, f -> splitter(PivotDialect.of(dialect, request)));
     }
     return null;
   }

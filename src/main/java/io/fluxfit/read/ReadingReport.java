@@ -40,6 +40,8 @@ final class ReadingReport {
   private @Nullable String problem(Batch batch, int row) {
     Skip skip = batch.skipped(row);
     if (skip != null) return batch.detail(row) == null ? skip.label() : batch.detail(row);
+    if (roles.options.partial())
+      return Double.isNaN(batch.time(row)) ? "the time is missing" : null;
     for (int column = 0; column < roles.columns.length; column++) {
       if (Double.isNaN(batch.get(roles.places[column], row))) return absent(roles.columns[column]);
     }
@@ -63,7 +65,9 @@ final class ReadingReport {
   @Nullable String noUsableRow() {
     if (anyUsable) return null;
     if (rows == 0) return "the input has a header, but no rows";
-    if (firstProblem == null) return "none of the " + rows + " rows meets `where`";
+    if (firstProblem == null && roles.options.pivot() == null)
+      return "none of the " + rows + " rows meets `where`";
+    if (firstProblem == null) return "no row is of a series in the formula, and meets `where`";
     return "no row can be used; " + firstProblem;
   }
 }

@@ -6,9 +6,11 @@ import io.fluxfit.formula.syntax.Condition;
 import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.CellParser;
 import io.fluxfit.read.cell.ColumnConventions;
+import io.fluxfit.read.cell.PartRule;
 import io.fluxfit.read.cell.RowCells;
 import io.fluxfit.read.cell.WeightRule;
 import io.fluxfit.read.text.StringInterner;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the cells of a row, whatever its format, into a row of a batch. For one thread. */
@@ -27,6 +29,10 @@ final class RowConverter {
 
   private final boolean hasExtras;
   private final double[] operands;
+
+  /** Null unless rows are parts. */
+  private final @Nullable PartReader parts;
+
   private final StringInterner interner = new StringInterner();
 
   private ClockMarks marks = new ClockMarks();
@@ -39,7 +45,14 @@ final class RowConverter {
   /** The time of a row that may have none and has none; NaN for the present. */
   private double defaultTime = Double.NaN;
 
+  private boolean behind;
+
   RowConverter(ColumnRoles roles, ColumnConventions conventions) {
+    this(roles, conventions, false);
+  }
+
+  /** With {@code messages}, a missing value in a part always says that there is no reading. */
+  RowConverter(ColumnRoles roles, ColumnConventions conventions, boolean messages) {
     this.roles = roles;
     columns = roles.columns;
     operands = new double[Math.max(0, roles.weightFields.length - 1)];
@@ -48,7 +61,9 @@ final class RowConverter {
     Condition run = roles.runCondition;
     inRun = run == null ? null : new RowFilter(run, roles.runs);
     outOfRun = run == null ? null : new RowFilter(Condition.parse("not (" + run + ")"), roles.runs);
-    hasExtras = roles.time.length > 0 || roles.weight != null || roles.sequence >= 0;
+    parts = roles.options.partial() ? new PartReader(roles, values, messages) : null;
+    hasExtras =
+        parts != null || roles.time.length > 0 || roles.weight != null || roles.sequence >= 0;
   }
 
   /** The marks of the rows that were added since the last call. */
@@ -60,6 +75,11 @@ final class RowConverter {
 
   void setDefaultTime(double seconds) {
     defaultTime = seconds;
+  }
+
+  /** Says whether the default time is an arrival from a backlog, and so of no use to a join. */
+  void setBehind(boolean backlog) {
+    behind = backlog && parts != null;
   }
 
   /** Appends the row and returns its index. A {@code key} given here overrides the row's own. */
@@ -83,6 +103,8 @@ final class RowConverter {
     for (int row = 0; row < rows; row++) batch.setLineOffset(batch.addRow(), line + row);
     for (int column = 0; column < columns.length; column++) copy(block, column, batch, first);
     clearUnread(batch, first);
+    for (int row = 0; roles.key >= 0 && keyField < 0 && row < rows; row++)
+      batch.setKey(first + row, null);
     for (int row = 0, cell = keyField; cell >= 0 && row < rows; row++, cell += block.width)
       readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
     for (int row = 0; roles.stamp.length + roles.serial.length > 0 && row < rows; row++) {
@@ -113,7 +135,9 @@ final class RowConverter {
   }
 
   private void readValues(RowCells cells, Batch batch, int row) {
-    if (filter != null && !filter.passes(cells)) {
+    boolean judged = filter != null && (parts == null || parts.meetsFilterAlone(cells));
+    if ((judged && !Objects.requireNonNull(filter).passes(cells))
+        || (parts != null && parts.isOfAnotherSeries(cells))) {
       batch.skip(row, Skip.FILTERED);
       return;
     }
@@ -122,8 +146,11 @@ final class RowConverter {
     for (int column = 0; column < columns.length; column++) {
       batch.set(roles.places[column], row, number(cells, columns[column], batch, row));
       mark(row, roles.places[column]);
+      if (values.wasDate()) batch.markDates(roles.places[column]);
+      if (values.clock() == CellParser.Clock.DATELESS) batch.markDurations(roles.places[column]);
     }
     if (hasExtras) readExtras(cells, batch, row);
+    if (parts != null) parts.complete(cells, judged, batch, row);
   }
 
   private void mark(int row, int place) {
@@ -184,7 +211,8 @@ final class RowConverter {
 
   private void readExtras(RowCells cells, Batch batch, int row) {
     if (roles.time.length > 0) batch.setTime(row, time(cells, batch, row));
-    if (roles.weight != null) batch.setWeight(row, weight(roles.weight, cells, batch, row));
+    if (roles.weight != null && parts == null)
+      batch.setWeight(row, weight(roles.weight, cells, batch, row));
     if (roles.sequence >= 0) batch.setSequence(row, number(cells, roles.sequence, batch, row));
   }
 
@@ -216,7 +244,10 @@ final class RowConverter {
 
   private double time(RowCells cells, Batch batch, int row) {
     int slot = roles.time[0];
-    if (roles.timeIsOptional && !cells.has(slot)) return arrival();
+    if (roles.timeIsOptional && !cells.has(slot)) {
+      if (behind) batch.setOperand(PartRule.UNDATED, row, 1);
+      return arrival();
+    }
     double time = values.time(cells, roles.time);
     if (time != CellParser.UNREADABLE) {
       mark(row, ClockMarks.TIME);

@@ -37,6 +37,7 @@ public final class SpellingCheck {
     for (int slot : roles.columns) absent.set(slot);
     if (roles.key >= 0) absent.set(roles.key);
     if (roles.weight != null && roles.weight.isColumn()) absent.set(roles.weightFields[0]);
+    if (roles.options.partial()) absent.clear();
     if (!roles.timeIsOptional) for (int slot : roles.time) absent.set(slot);
     if (dialect.header().isEmpty()) return;
     Header header = new Header(dialect.header());

@@ -1,6 +1,7 @@
 package io.fluxfit.read;
 
 import io.fluxfit.format.InputException;
+import io.fluxfit.formula.syntax.Header;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.text.Printable;
@@ -74,6 +75,11 @@ final class TimeColumns {
 
   private List<String> stated() {
     List<String> named = request.timeColumns(names);
+    // Files that are merged need not agree on the name of their time.
+    if (request.options().partial()
+        && !named.isEmpty()
+        && request.recorded()
+        && new Header(names).findIgnoringCase(named.get(0)).isEmpty()) named = List.of();
     return named.isEmpty() && dialect.timestampColumn() != null ? List.of(Dialect.OWN_TIME) : named;
   }
 

@@ -38,11 +38,13 @@ public final class Fingerprints {
   private final Batch rows;
   private final int inputs;
   private final boolean timed;
+  private final boolean partial;
 
   /** Valid while the batch is unchanged. */
   public Fingerprints(Batch batch, Model model, ColumnOrder order) {
     rows = order.toReading(batch);
     inputs = model.inReadingOrder().inputs().size();
+    partial = rows.partRule() != null;
     timed = IntStream.range(0, rows.size()).anyMatch(this::hasTime);
   }
 
@@ -62,18 +64,25 @@ public final class Fingerprints {
     if (rows.isTimed() && Double.isNaN(rows.time(row))) return HOLE;
     long given = key(row);
     long measured = rows.isWeighted() ? combine(given, bits(rows.weight(row))) : ~given;
+    int present = 0;
+    // All that a part has is what it measured.
+    int givens = lacking(row) == 0 ? inputs : 0;
     for (int column = 0; column < rows.columnCount(); column++) {
       double value = rows.get(column, row);
-      if (Double.isNaN(value)) return HOLE;
-      if (column < inputs) given = combine(given, bits(value));
+      if (Double.isNaN(value)) continue;
+      present++;
+      if (column < givens) given = combine(given, bits(value));
       else measured = combine(measured, bits(value));
     }
+    if (present < (partial ? 1 : rows.columnCount())) return HOLE;
     return Math.max(1, (given & INPUTS) | (measured & TARGET));
   }
 
-  /** The row's target. */
+  /** The row's target, or the last value of a part that has none. */
   public double target(int row) {
-    return rows.get(rows.columnCount() - 1, row);
+    int column = rows.columnCount() - 1;
+    while (column > 0 && Double.isNaN(rows.get(column, row))) column--;
+    return rows.get(column, row);
   }
 
   /** Milliseconds since 1970, or else the sequence number, or else 0. */
@@ -83,10 +92,18 @@ public final class Fingerprints {
     return time << SPARE_TIME_BITS >> SPARE_TIME_BITS;
   }
 
-  /** 0 for no key. */
+  /** Stands for the columns that a part lacks, since parts of one time are not the same reading. */
+  private int lacking(int row) {
+    long pattern = 0;
+    for (int column = 0; partial && column < rows.columnCount(); column++)
+      if (Double.isNaN(rows.get(column, row))) pattern = combine(pattern, column);
+    return (int) pattern;
+  }
+
+  /** 0 for a whole row with no key. */
   int key(int row) {
     String key = rows.key(row);
-    return key == null ? 0 : (int) hash(key);
+    return (key == null ? 0 : (int) hash(key)) + lacking(row);
   }
 
   /** Stands for the row's time and key together. */

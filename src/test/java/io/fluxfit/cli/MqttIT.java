@@ -249,7 +249,7 @@ class MqttIT {
       assertRefused("cannot connect to the MQTT broker", "y ~ x", broker.url("t"));
       assertRefused("cannot connect to the MQTT broker", "y ~ x", "--publish", broker.url("t"));
       assertRefused("--params a,b", "y = a*x + b", broker.url("t"));
-      assertRefused("--join needs an mqtt:// source", "y ~ x", "--join", "1s");
+      assertRefused("--mqtt-topic needs an mqtt:// source", "y ~ x", "--mqtt-topic", "t");
       assertRefused("needs a ws://", "y ~ x", broker.url("t"), "--mqtt-ws-path", "/ws");
       assertRefused("5 or 3.1.1", "y ~ x", broker.url("t"), "--mqtt-version", "4");
       assertRefused("no such file", "y ~ x", broker.url("t"), "--mqtt-ca", "absent.pem");

@@ -6,24 +6,37 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import io.fluxfit.Fitter;
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
+import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.mqtt.Incoming.Transition;
 import io.fluxfit.mqtt.Message.Envelope;
+import io.fluxfit.rows.Aligner;
+import io.fluxfit.rows.MapShelves;
+import io.fluxfit.rows.Wanted;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** From topics and payloads to rows, with and without the join. */
 class BatcherTest {
   private final ReadOptions.Builder options = ReadOptions.builder();
   private final Map<String, String> marks = new HashMap<>();
-  private final List<String> notices = new ArrayList<>();
   private Batcher batcher;
+  private ColumnOrder order;
+
+  /** Null without a join. */
+  private Aligner aligner;
+
+  private final Set<String> notices = new HashSet<>();
   private int subscription;
   private int columns;
   private long now = 1_000_000;
@@ -33,35 +46,41 @@ class BatcherTest {
     subscribe(Fitter.of(model).build().settings(), joinSeconds, filters);
   }
 
-  private void subscribe(Settings settings, int joinSeconds, String... filters) {
+  private void subscribe(Settings plain, int joinSeconds, String... filters) {
+    Settings settings =
+        joinSeconds == 0 ? plain : plain.with(Setting.JOIN, Duration.ofSeconds(joinSeconds));
+    order = new ColumnOrder(settings.model());
+    aligner =
+        joinSeconds == 0
+            ? null
+            : new Aligner(settings, Wanted.PAIRS, new MapShelves(3), notices::add);
     columns = settings.model().columns().size();
     Topics topics = new Topics(options.build().key());
     for (String filter : filters) topics.add(filter);
     topics.check();
-    LatestValues latest = joinSeconds == 0 ? null : new LatestValues(joinSeconds, 3, marks);
-    batcher =
-        new Batcher(
-            settings,
-            options.build(),
-            topics,
-            latest,
-            marks,
-            message -> false,
-            topic -> {},
-            notices::add);
-    assertThat(batcher.batch(List.of()).isBacklog()).isTrue();
+    batcher = new Batcher(settings, options.build(), topics, marks, message -> false, topic -> {});
+    Batch opening = batcher.batch(List.of());
+    assertThat(opening.isBacklog()).isTrue();
+    assertThat(rowsOf(opening)).isEmpty();
     assertThat(batcher.batch(List.of(Transition.STARTED)).isBacklog()).isFalse();
   }
 
   /** The rows that a message makes, each as its key and then its values or why it is skipped. */
   private List<String> send(String topic, String payload) {
-    List<String> rows = new ArrayList<>();
     Envelope envelope = new Envelope(0, false, false, subscription);
-    Batch batch =
+    return rowsOf(
         batcher.batch(
-            List.of(new Message(topic, payload.getBytes(UTF_8), envelope, now, () -> {})));
+            List.of(new Message(topic, payload.getBytes(UTF_8), envelope, now, () -> {}))));
+  }
+
+  private List<String> rowsOf(Batch batch) {
     marks.putAll(batch.marks());
     marks.values().removeIf(String::isEmpty);
+    if (aligner != null && batch.size() > 0) {
+      aligner.accept(order.toReading(batch));
+      batch = order.toDeclared(aligner.next());
+    }
+    List<String> rows = new ArrayList<>();
     for (int row = 0; row < batch.size(); row++) {
       List<Double> values = new ArrayList<>();
       for (int column = 0; column < columns; column++) values.add(batch.get(column, row));
@@ -129,7 +148,7 @@ class BatcherTest {
     subscribe("reference = a*probe + b", 30, "kiln/sensor/+/state");
     assertThat(send("kiln/sensor/reference/state", "9")).containsExactly("unpaired");
     assertThat(send("kiln/sensor/probe/state", "1")).isEmpty();
-    assertThat(send("kiln/sensor/probe/state", "2")).isEmpty();
+    assertThat(send("kiln/sensor/probe/state", "2")).containsExactly("no_target");
     now += 30_000;
     assertThat(send("kiln/sensor/reference/state", "9")).containsExactly("[2.0, 9.0]");
     now += 1;
@@ -147,8 +166,22 @@ class BatcherTest {
     send("zigbee2mqtt/cheap", "{\"temperature\":21.5,\"battery\":80}");
     send("zigbee2mqtt/other", "{\"temperature\":5}");
     assertThat(send("zigbee2mqtt/good", "{\"temperature\":20}")).containsExactly("[21.5, 20.0]");
-    send("zigbee2mqtt/cheap", "{\"temperature\":21.5,\"battery\":5}");
-    assertThat(send("zigbee2mqtt/good", "{\"temperature\":20}")).containsExactly("filtered");
+    now += 31_000;
+    assertThat(send("zigbee2mqtt/cheap", "{\"temperature\":21.5,\"battery\":5}"))
+        .containsExactly("filtered");
+    assertThat(send("zigbee2mqtt/good", "{\"temperature\":20}")).containsExactly("unpaired");
+  }
+
+  @Test
+  void aFilterReadsOtherTopicsToo() {
+    options.where("mode == 'run' and y > x");
+    subscribe("y = a*x + b", 30, "+");
+    send("x", "1");
+    send("mode", "run");
+    assertThat(send("y", "2")).containsExactly("[1.0, 2.0]");
+    assertThat(send("y", "0")).containsExactly("filtered");
+    send("mode", "rinse");
+    assertThat(send("y", "2")).containsExactly("filtered");
   }
 
   @Test
@@ -166,8 +199,8 @@ class BatcherTest {
     options.key("topic:1");
     subscribe("ref = a*raw + b", 30, "+/raw", "+/ref");
     for (int unit = 1; unit <= 5; unit++) send("u" + unit + "/raw", "" + unit);
-    assertThat(send("u4/ref", "9")).containsExactly("u4 [4.0, 9.0]");
-    assertThat(send("u1/ref", "9")).containsExactly("u1 unpaired");
+    assertThat(send("u3/ref", "9")).containsExactly("u3 [3.0, 9.0]");
+    assertThat(send("u4/ref", "9")).containsExactly("u4 key_limit");
   }
 
   @Test
@@ -184,11 +217,16 @@ class BatcherTest {
   }
 
   @Test
-  void heldInputsOutlastARestart() {
-    subscribe("y = a*`raw value` + b", 30, "+");
-    send("raw value", "1.5");
-    subscribe("y = a*`raw value` + b", 30, "+");
-    assertThat(send("y", "2")).containsExactly("[1.5, 2.0]");
+  void takesUpTheInputsThatAStoreHoldsAsMarks() {
+    options.key("topic:1");
+    marks.put("mqtt-join:s1", "1 raw+value 1.5 990.0");
+    marks.put("mqtt-join:s2", "2 raw+value 2.5 1.0 WHILE_FRESH");
+    marks.put("mqtt-join:s3", "2 raw+value 3.5 990.0 SPENT");
+    subscribe("y = a*`raw value` + b", 30, "+/+");
+    assertThat(marks.keySet()).noneMatch(source -> source.startsWith("mqtt-join"));
+    assertThat(send("s1/y", "2")).containsExactly("s1 [1.5, 2.0]");
+    assertThat(send("s2/y", "2")).containsExactly("s2 unpaired");
+    assertThat(send("s3/y", "2")).containsExactly("s3 unpaired");
   }
 
   private void enterBacklog() {
@@ -196,7 +234,7 @@ class BatcherTest {
   }
 
   @Test
-  void anInputFromABacklogServesOneTargetEvenAcrossARestart() {
+  void anInputFromABacklogServesOneTarget() {
     subscribe("y = a*x + b", 30, "+");
     enterBacklog();
     send("x", "1");
@@ -205,10 +243,7 @@ class BatcherTest {
     assertThat(send("y", "3")).containsExactly("unpaired");
     assertThat(notices).singleElement().asString().contains("`time` recovers them");
     send("x", "4");
-    subscribe("y = a*x + b", 30, "+");
     assertThat(send("y", "8")).containsExactly("[4.0, 8.0]");
-    subscribe("y = a*x + b", 30, "+");
-    assertThat(send("y", "9")).containsExactly("unpaired");
   }
 
   @Test

@@ -152,7 +152,9 @@ class DeliveryIT {
         Totals totals = fit.await(sofar -> sofar.rows() == 7L * inputs);
         assertThat(totals.skipped()).isEqualTo(Map.of(Skip.UNPAIRED, 6L * inputs));
         assertThat(fit.result().parameters().get("a")).isCloseTo(2, within(1e-9));
-        assertThat(fit.notices).filteredOn(notice -> notice.contains("`time`")).hasSize(1);
+        assertThat(fit.totals().problems())
+            .filteredOn(notice -> notice.contains("`time`"))
+            .hasSize(1);
 
         Programs.await("the end of the backlog", PATIENCE, () -> !fit.behind);
         broker.publish("t", "{\"x\":1}", "{\"y\":2}", "{\"y\":2}");
@@ -166,8 +168,7 @@ class DeliveryIT {
     try (Mosquitto broker = new Mosquitto(folder);
         Gateway gateway = new Gateway(broker, null);
         LiveFit fit = new LiveFit(gateway.url("t"), "5")) {
-      fit.source.join(Duration.ofSeconds(1));
-      fit.start(LINE, null);
+      fit.start(joiningWithin(1), null);
       Programs.await("a live connection", PATIENCE, () -> !fit.behind);
       gateway.fallSilent();
       broker.publish("t", "{\"x\":1}", "{\"y\":2}");
@@ -181,9 +182,11 @@ class DeliveryIT {
   }
 
   private static LiveFit joining(Mosquitto broker, String version, Path state) throws Exception {
-    LiveFit fit = new LiveFit(broker.url("t"), version);
-    fit.source.join(Duration.ofSeconds(30));
-    return fit.start(LINE, DiskStore.open(state));
+    return new LiveFit(broker.url("t"), version).start(joiningWithin(30), DiskStore.open(state));
+  }
+
+  private static Fitter joiningWithin(int seconds) {
+    return Fitter.of("y = a*x + b", "x").join(Duration.ofSeconds(seconds)).build();
   }
 
   @Test

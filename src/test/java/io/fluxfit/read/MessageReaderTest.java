@@ -2,16 +2,12 @@ package io.fluxfit.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fluxfit.fit.Batch;
-import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.testing.RowsAsText;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MessageReaderTest {
@@ -72,19 +68,6 @@ class MessageReaderTest {
         .containsExactly("[null] malformed line 0", "[7] 1 2", "[7] 1 2");
     assertThat(own.key(1)).isSameAs(own.key(2));
     assertThat(decode(decoder, "topic", message).key(0)).isEqualTo("topic");
-  }
-
-  @Test
-  void fieldsOfSeveralMessagesCanBeJoined() {
-    MessageReader decoder = decoder(ReadOptions.builder());
-    Map<String, String> joined = new HashMap<>();
-    joined.putAll(decoder.fields("m x=3i,other=1".getBytes(UTF_8), null).get(0));
-    joined.putAll(decoder.fields("4.5".getBytes(UTF_8), "y").get(0));
-    Batch batch = new Batch(2, 1);
-    decoder.append(joined, "k", batch);
-    assertThat(RowsAsText.line().show(batch)).containsExactly("[k] 3 4.5");
-    assertThatThrownBy(() -> decoder.fields("{".getBytes(UTF_8), null))
-        .isInstanceOf(InputException.class);
   }
 
   @Test

@@ -22,13 +22,13 @@ public final class FitOptions extends JobOptions {
   private String formula = "";
 
   @Parameters(
-      index = "1",
-      arity = "0..1",
+      index = "1..*",
+      arity = "0..*",
       paramLabel = "SOURCE",
       description =
-          "A file of CSV, JSON, line protocol or labelled lines, or a workbook; - or nothing for standard input; http;"
+          "Files of CSV, JSON, line protocol or labelled lines, or workbooks; - or nothing for standard input; http;"
               + " mqtt[s]:// or ws[s]://host:port/topic; or kafka://host:port/topic.")
-  private String source = STANDARD_INPUT;
+  private List<String> sources = List.of();
 
   @Option(
       names = {"-o", "--output"},
@@ -80,9 +80,14 @@ public final class FitOptions extends JobOptions {
     return formula;
   }
 
+  /** The parameters that are held at a value. */
+  public Map<String, Double> fixed() {
+    return fitting.fixed();
+  }
+
   @Override
   public List<String> sources() {
-    return List.of(source);
+    return sources.isEmpty() ? List.of(STANDARD_INPUT) : sources;
   }
 
   @Override
@@ -133,6 +138,8 @@ public final class FitOptions extends JobOptions {
   }
 
   public FitterBuilder builder(Model model) {
-    return fitting.builder(model).name(name);
+    if (reading.average != null)
+      refuse("numbers single rows, and so does not go with --average", "--sequence");
+    return reading.lineUp(fitting.builder(model)).name(name);
   }
 }

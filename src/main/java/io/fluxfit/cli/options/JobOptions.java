@@ -18,7 +18,27 @@ public abstract class JobOptions {
 
   /** The first source, which tells their kind. */
   public String source() {
-    return sources().get(0);
+    List<String> all = sources();
+    for (String source : all) {
+      if (all.size() > 1 && !isFile(source))
+        throw new IllegalArgumentException(
+            "several sources must all be files, and '" + withoutPlace(source) + "' is none");
+    }
+    return all.get(0);
+  }
+
+  /** Whether a source's name is that of a file. */
+  public static boolean isFile(String source) {
+    return !source.equals(STANDARD_INPUT) && !source.equals("http") && !isUrl(source);
+  }
+
+  public static boolean isUrl(String source) {
+    return source.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*");
+  }
+
+  /** The rest of a URL may hold a password. */
+  private static String withoutPlace(String source) {
+    return source.replaceFirst("(?s)://.*", "://");
   }
 
   public abstract ReadingOptions reading();

@@ -1,8 +1,14 @@
 package io.fluxfit.cli.options;
 
+import io.fluxfit.Fitter;
+import io.fluxfit.FitterBuilder;
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
+import io.fluxfit.formula.Model;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +88,44 @@ public final class ReadingOptions {
       description = "A workbook's sheet. Default: the first that has the formula's columns.")
   @Nullable String sheet;
 
+  @Option(
+      names = "--join",
+      paramLabel = "AGE",
+      description =
+          "Pair each target with the latest value of each input from other rows, files or topics, if"
+              + " that is no older than this, such as 30s.")
+  @Nullable Duration join;
+
+  @Option(
+      names = "--average",
+      paramLabel = "SPAN",
+      description =
+          "Average each column over spans of the clock, such as 1h, and make each span a row.")
+  @Nullable Duration average;
+
+  @Option(
+      names = "--pivot",
+      paramLabel = "NAME:VALUE",
+      description =
+          "Read a long table, whose column NAME says which quantity VALUE holds. Without --join or"
+              + " --average, readings of the same time make a row.")
+  @Nullable String pivot;
+
+  /** The settings by which rows are lined up, for a command that fits nothing. */
+  public Settings settings(Model model) {
+    return lineUp(Fitter.of(model)).build().settings();
+  }
+
+  /** Gives a fit the zone, and its join or average. */
+  public FitterBuilder lineUp(FitterBuilder builder) {
+    ZoneId id = zoneId();
+    if (id != null) builder.with(Setting.ZONE, id);
+    if (average != null) builder.average(average);
+    if (join != null) builder.join(join);
+    else if (pivot != null && average == null) builder.join(Duration.ZERO);
+    return builder;
+  }
+
   public ReadOptions.Builder builder() {
     return ReadOptions.builder()
         .key(key)
@@ -94,7 +138,9 @@ public final class ReadingOptions {
         .decimal(decimal)
         .format(format)
         .encoding(charset())
-        .sheet(sheet);
+        .sheet(sheet)
+        .pivot(pivot)
+        .partial(join != null || average != null);
   }
 
   public boolean hasZone() {

@@ -10,21 +10,23 @@ import io.fluxfit.read.BatchWithCells;
 import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.spi.ReadRequest;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
-/** A file, a followed file or standard input. */
+/** Files, of which the last may be followed, or standard input. */
 public final class InputSource implements RowSource {
-  /** A writer that buffers leaves a file at a multiple of this, in the middle of a line. */
-  private static final int WRITE_BUFFER = 1024;
 
   private final BatchReader input;
-  private final ReadRequest request;
+  private final List<String> names;
   private final @Nullable StateFeature state;
   private final boolean isFile;
+
+  /** Whether its rows are those of one table, as they stand. */
+  private final boolean keepsText;
 
   InputSource(Job job) {
     JobOptions options = job.options();
@@ -36,37 +38,38 @@ public final class InputSource implements RowSource {
               + name.substring(0, name.indexOf(':'))
               + "://");
     }
-    ByteSource source;
-    if (name.equals(JobOptions.STANDARD_INPUT)) {
-      if (options.follow())
-        throw new IllegalArgumentException("--follow needs a file; a pipe is followed anyway");
-      source = ByteSource.stream(job.process().console().input());
-    } else {
-      source = file(options);
-    }
-    isFile = source.isFile();
+    names = options.sources();
+    boolean piped = name.equals(JobOptions.STANDARD_INPUT);
+    if (piped && options.follow())
+      throw new IllegalArgumentException("--follow needs a file; a pipe is followed anyway");
+    List<ByteSource> sources =
+        piped ? List.of(ByteSource.stream(job.process().console().input())) : files(options);
+    isFile = sources.get(0).isFile();
+    keepsText = sources.size() == 1 && !reading.partial();
     state = options.mixins(StateFeature.class).stream().findAny().orElse(null);
-    ReadRequest asWritten = job.request();
-    BatchReader opened = open(job, source, asWritten);
+    BatchReader opened = open(job, sources, job.request());
     Model stored = state != null && isFile ? state.inStoredOrder(job, opened.model()) : null;
     if (stored != null) opened.close();
-    request = stored == null ? asWritten : ReadRequest.toFit(stored, reading);
-    input = stored == null ? opened : open(job, file(options), request);
+    input = stored == null ? opened : open(job, files(options), ReadRequest.toFit(stored, reading));
   }
 
-  private static ByteSource file(JobOptions options) {
-    Path path = Path.of(options.source());
-    return options.follow() ? ByteSource.followed(path) : ByteSource.file(path);
+  private static List<ByteSource> files(JobOptions options) {
+    List<ByteSource> files = new ArrayList<>();
+    for (String name : options.sources()) {
+      boolean followed = options.follow() && files.size() + 1 == options.sources().size();
+      files.add(followed ? ByteSource.followed(Path.of(name)) : ByteSource.file(Path.of(name)));
+    }
+    return files;
   }
 
-  private static BatchReader open(Job job, ByteSource source, ReadRequest request) {
-    BatchReader reader = new BatchReader(source, request);
+  private static BatchReader open(Job job, List<ByteSource> sources, ReadRequest request) {
+    BatchReader reader = new BatchReader(sources, request);
     job.onEnd(reader);
     return reader;
   }
 
   public static boolean isUrl(String source) {
-    return source.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*");
+    return JobOptions.isUrl(source);
   }
 
   @Override
@@ -76,11 +79,12 @@ public final class InputSource implements RowSource {
 
   @Override
   public List<String> columns() {
-    return input.columns();
+    return keepsText ? input.columns() : List.of();
   }
 
   @Override
   public Flux<BatchWithCells> records(Job job) {
+    if (!keepsText) return RowSource.super.records(job);
     input.onNote(job::say);
     return input.records(job.settings().needsTime());
   }
@@ -89,34 +93,49 @@ public final class InputSource implements RowSource {
   public Flux<Batch> batches(Job job) {
     input.onNote(job::say);
     input.requireUsableRow();
+    return input.inTurns(turn -> batches(job, turn));
+  }
+
+  private Flux<Batch> batches(Job job, int turn) {
     UnaryOperator<Flux<Batch>> withoutRepeats =
         state == null
             ? batches -> batches
-            : state.withoutRepeats(job, isFile ? new Rereading(job) : null);
-    return withoutRepeats.apply(input.batches(job.settings().needsTime(), job.marks()));
+            : state.withoutRepeats(job, isFile ? new Rereading(job, turn) : null);
+    return withoutRepeats.apply(input.batches(turn, job.settings().needsTime(), job.marks()));
   }
 
   private final class Rereading implements RepeatFilter.Source {
     private final Job job;
+    private final int turn;
 
-    Rereading(Job job) {
+    Rereading(Job job, int turn) {
+      this.turn = turn;
       this.job = job;
     }
 
     @Override
     public Flux<Batch> reread(Map<String, String> marks) {
-      ByteSource file = ByteSource.file(Path.of(job.options().source()));
-      return new BatchReader(file, request).batches(job.settings().needsTime(), marks);
+      return input.again(turn).batches(job.settings().needsTime(), marks);
     }
 
     @Override
     public boolean isFollowed() {
-      return job.options().follow();
+      return job.options().follow() && !hasSuccessor();
+    }
+
+    @Override
+    public boolean hasSuccessor() {
+      return turn + 1 < input.turns();
+    }
+
+    @Override
+    public String prefix() {
+      return input.turns() > 1 ? names.get(turn) + " " : "";
     }
 
     @Override
     public boolean seemsCut() {
-      return input.totalBytes() % WRITE_BUFFER == 0;
+      return input.seemsCut(turn);
     }
   }
 

@@ -8,7 +8,6 @@ import io.fluxfit.mqtt.MqttSink;
 import io.fluxfit.mqtt.MqttSource;
 import io.fluxfit.mqtt.MqttUrl;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +16,6 @@ import reactor.core.publisher.Flux;
 
 /** An MQTT broker as the source, as the address of {@code --publish}, or as both. */
 public final class MqttFeature implements Connector {
-  @Option(
-      names = "--join",
-      paramLabel = "AGE",
-      description =
-          "MQTT: pair each target with the latest value of each input from other topics, if that"
-              + " is no older than this, such as 30s.")
-  private @Nullable Duration join;
 
   @Option(
       names = "--mqtt-topic",
@@ -87,7 +79,7 @@ public final class MqttFeature implements Connector {
     boolean subscribes = MqttUrl.isMeant(options.source());
     MqttUrl target = publish != null && publishesTo(publish) ? MqttUrl.parse(publish) : null;
     if (subscribes) options.refuse("is for files; a broker is followed anyway", "--follow");
-    else options.refuse("needs an mqtt:// source", "--join", "--mqtt-topic");
+    else options.refuse("needs an mqtt:// source", "--mqtt-topic");
     if (target == null) options.refuse("needs --publish mqtt://", "--mqtt-publish-client-id");
     if (target == null && !subscribes) {
       options.refuse(
@@ -136,7 +128,7 @@ public final class MqttFeature implements Connector {
     job.watchOutage(source::outage);
     MetricsFeature.brokers(job).ifPresent(meters -> meters.watchSubscriber(source::status));
     topics.forEach(source::alsoFrom);
-    if (join != null) source.join(join);
+
     if (clientId != null) source.clientId(clientId);
     if (sink != null) source.ignoring(sink);
     return new BrokerSource(source, job.request().bindWithoutHeader());

@@ -34,6 +34,7 @@ public final class CellParser {
   private final double[] parts = new double[6];
   private byte[] joined = new byte[64];
   private Clock clock = Clock.NONE;
+  private boolean date;
 
   public CellParser(ReadOptions options, ColumnConventions conventions) {
     this.conventions = conventions;
@@ -46,6 +47,11 @@ public final class CellParser {
     return clock;
   }
 
+  /** Whether the latest {@link #number} was written as a date. */
+  public boolean wasDate() {
+    return date;
+  }
+
   /** The seconds in which a time that is a count of 32 bits wraps. */
   public double counterPeriod() {
     return 0x1p32 / Math.max(1, conventions.timeFormat.unitsPerSecond);
@@ -54,6 +60,7 @@ public final class CellParser {
   /** A number, a timestamp as seconds since 1970, a duration in seconds, or a truth as 1 or 0. */
   public double number(RowCells cells, int slot) {
     clock = Clock.NONE;
+    date = false;
     double number = cells.number(slot);
     if (Double.isNaN(number)) number = fromText(cells, slot);
     return missing.matches(number) ? Double.NaN : number;
@@ -109,6 +116,7 @@ public final class CellParser {
 
   private double dated(double seconds) {
     if (timestamps.isLocal()) clock = Clock.LOCAL;
+    date = Double.isFinite(seconds);
     return orUnreadable(seconds);
   }
 

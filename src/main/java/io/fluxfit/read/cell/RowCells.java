@@ -86,6 +86,22 @@ public final class RowCells {
     for (byte c : text) append(slot, c);
   }
 
+  /** Takes a value from another row, or from another slot of its own. */
+  public void take(int slot, RowCells from, int fromSlot) {
+    if (from.starts[fromSlot] >= 0) {
+      line = from.line;
+      set(slot, from.starts[fromSlot], from.ends[fromSlot], from.numbers[fromSlot]);
+      return;
+    }
+    copy(slot, Arrays.copyOfRange(from.copies, from.start(fromSlot), from.end(fromSlot)));
+    numbers[slot] = from.numbers[fromSlot];
+  }
+
+  /** Makes one value absent. */
+  public void clear(int slot) {
+    set(slot, 0, ABSENT);
+  }
+
   /** Starts a value of up to {@code room} bytes that the row does not hold as it is. */
   public void startCopy(int slot, int room) {
     if (copied + room > copies.length) copies = Arrays.copyOf(copies, 2 * (copied + room));

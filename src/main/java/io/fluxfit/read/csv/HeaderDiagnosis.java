@@ -101,17 +101,27 @@ final class HeaderDiagnosis {
         if (row.equals(header) || !isSeries(cell)) continue;
         String column = Printable.excerpt(header.fields().get(field));
         return new InputException(
-            ("%1$s is no column, but a value in the column %2$s of a long table; fit its rows with"
-                    + " `where \"%2$s == %1$s\"`, or each series with `key %2$s`; %3$s")
-                .formatted(Utf8.quote(cell), column, new Header(header.fields())));
+            ("%1$s is no column, but a value in the column %2$s of a long table; make each series a"
+                    + " column with `pivot %2$s:%4$s`, or fit %4$s for each with `key %2$s`; %3$s")
+                .formatted(
+                    Utf8.quote(cell), column, new Header(header.fields()), valueColumn(header)));
       }
     }
     return null;
   }
 
+  /** The likely column of a long table's readings. */
+  private static String valueColumn(TableLine header) {
+    return header.fields().stream()
+        .filter(name -> name.matches("(?i)_?(value|val|state|reading)"))
+        .findFirst()
+        .orElse("VALUE");
+  }
+
   /** A short name on the formula's right may be a parameter, and in a cell by chance. */
   private boolean isSeries(String cell) {
-    return head.request.anchors().contains(cell)
+    if (head.request.isPivoted()) return false;
+    return head.request.required().contains(cell)
         || (head.request.formula().names().contains(cell)
             && (cell.length() > 2 || head.request.formula().hasTerms()));
   }

@@ -40,6 +40,7 @@ final class EnvelopeRows {
     read = request.names();
     leads.addAll(request.formula().targets());
     leads.addAll(request.anchors().subList(0, Math.min(1, request.anchors().size())));
+    if (request.options().partial()) leads.addAll(request.quantities());
   }
 
   /**

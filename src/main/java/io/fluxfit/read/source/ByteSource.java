@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where an input's bytes come from: a file, which can be read again, or a stream. */
@@ -16,11 +17,17 @@ public final class ByteSource {
   private final @Nullable InputStream stream;
   private final Liveness liveness;
   private final long size;
+  private final String name;
   private @Nullable FollowedFileStream tail;
   private boolean stopped;
 
   private ByteSource(
-      @Nullable Path file, @Nullable InputStream stream, Liveness liveness, long size) {
+      @Nullable Path file,
+      @Nullable InputStream stream,
+      Liveness liveness,
+      long size,
+      String name) {
+    this.name = name;
     this.file = file;
     this.stream = stream;
     this.liveness = liveness;
@@ -28,7 +35,11 @@ public final class ByteSource {
   }
 
   public static ByteSource stream(InputStream stream) {
-    return new ByteSource(null, stream, Liveness.LIVE_WHILE_SLOW, -1);
+    return stream(stream, "the input");
+  }
+
+  private static ByteSource stream(InputStream stream, String name) {
+    return new ByteSource(null, stream, Liveness.LIVE_WHILE_SLOW, -1, name);
   }
 
   public static ByteSource file(Path file) {
@@ -43,8 +54,10 @@ public final class ByteSource {
     try {
       long size = Files.size(file);
       if (Files.isDirectory(file)) throw new IOException("it is a folder");
-      if (!Files.isRegularFile(file)) return stream(new FileInputStream(file.toFile()));
-      return new ByteSource(file, null, liveness, liveness == Liveness.LIVE ? -1 : size);
+      if (!Files.isRegularFile(file))
+        return stream(new FileInputStream(file.toFile()), file.toString());
+      return new ByteSource(
+          file, null, liveness, liveness == Liveness.LIVE ? -1 : size, file.toString());
     } catch (IOException failure) {
       throw InputException.unreadable(file, failure);
     }
@@ -52,6 +65,15 @@ public final class ByteSource {
 
   public long size() {
     return size;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The file as it is now, for a reading beside this one. */
+  public ByteSource again() {
+    return file(Objects.requireNonNull(file, "a stream cannot be read again"));
   }
 
   public boolean isFile() {
@@ -73,7 +95,7 @@ public final class ByteSource {
 
   /** The bytes; for a followed file, those of the file that now has the name. */
   public synchronized ByteReader open(Decoding decoding) {
-    if (stream != null) return new ByteReader(stream, "the input", liveness, decoding);
+    if (stream != null) return new ByteReader(stream, name, liveness, decoding);
     if (file == null || !isFollowed()) return snapshot(decoding);
     FollowedFileStream next = new FollowedFileStream(file);
     tail = next;

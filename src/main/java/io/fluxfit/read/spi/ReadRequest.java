@@ -19,21 +19,23 @@ import org.jspecify.annotations.Nullable;
  * What a caller wants from a source.
  *
  * @param model null until the formula has met a header
- * @param anchors the columns by which the header is recognised
+ * @param required the columns that the source must have
+ * @param applied whether the rows are for a finished fit
  * @param recorded whether the source is a finished file, and not one that may run unattended
  */
 public record ReadRequest(
     Formula formula,
     @Nullable Model model,
     ReadOptions options,
-    List<String> anchors,
+    List<String> required,
     boolean recorded,
-    Binding binding) {
+    Binding binding,
+    boolean applied) {
   private static final int WIDE = 200;
 
   private ReadRequest(
       Formula formula, @Nullable Model model, ReadOptions options, List<String> anchors) {
-    this(formula, model, options, anchors, false, Binding.of(formula));
+    this(formula, model, options, anchors, false, Binding.of(formula), false);
   }
 
   public static ReadRequest toFit(Formula formula, ReadOptions options) {
@@ -55,9 +57,15 @@ public record ReadRequest(
     return new ReadRequest(model.formula(), model, options, model.inReadingOrder().inputs());
   }
 
+  /** Rows for a finished fit, which must have these columns and need not have their weights. */
+  public static ReadRequest toApply(Model model, ReadOptions options, List<String> needed) {
+    Formula formula = model.formula();
+    return new ReadRequest(formula, model, options, needed, false, Binding.of(formula), true);
+  }
+
   /** The columns of several formulas at once, of which this is the first. */
   public static ReadRequest toCompare(Formula first, Binding all, ReadOptions options) {
-    return new ReadRequest(first, null, options, first.targets(), false, all);
+    return new ReadRequest(first, null, options, first.targets(), false, all, false);
   }
 
   /** The model for a source that has no header. */
@@ -66,26 +74,50 @@ public record ReadRequest(
   }
 
   public ReadRequest bound(Model to) {
-    return new ReadRequest(formula, to, options, anchors, recorded, binding);
+    return new ReadRequest(formula, to, options, required, recorded, binding, applied);
   }
 
   public ReadRequest ofRecording() {
-    return new ReadRequest(formula, model, options, anchors, true, binding);
+    return new ReadRequest(formula, model, options, required, true, binding, applied);
+  }
+
+  /** The columns by which the header is recognised. A file of parts may lack any one. */
+  public List<String> anchors() {
+    return options.partial() ? pivotColumns() : required;
+  }
+
+  /** The column of names and that of values in a long table; else none. */
+  public List<String> pivotColumns() {
+    String pivot = options.pivot();
+    return pivot == null
+        ? List.of()
+        : Arrays.stream(pivot.split(":", 2)).map(String::strip).toList();
+  }
+
+  public boolean isPivoted() {
+    return options.pivot() != null;
   }
 
   /** Every name in the formula and the options that may be a column. */
   public List<String> names() {
-    List<String> names = new ArrayList<>(model == null ? binding.names() : model.columns());
-    names.removeAll(options.params());
+    List<String> names = quantities();
     if (options.time() != null) names.addAll(List.of(options.time().split(" *, *", -1)));
     for (String name : new String[] {options.key(), options.time(), options.sequence()}) {
       if (name != null) names.add(name);
     }
+    names.addAll(pivotColumns());
+    return names;
+  }
+
+  /** The names that may be readings: those of the formula, the weight and the conditions. */
+  public List<String> quantities() {
+    List<String> names = new ArrayList<>(model == null ? binding.names() : model.columns());
+    names.removeAll(options.params());
     WeightRule weight = WeightRule.from(options);
     if (weight != null) names.addAll(weight.fields());
-    Condition where = condition();
-    if (where != null) names.addAll(where.names());
-    if (options.runs() != null) names.addAll(Condition.parse(options.runs()).names());
+    for (String condition : new String[] {options.where(), options.runs()}) {
+      if (condition != null) names.addAll(Condition.parse(condition).names());
+    }
     return names;
   }
 
@@ -122,13 +154,26 @@ public record ReadRequest(
 
   /** Refuses columns that do not suit it. */
   public void check(List<String> columns) {
-    // With thousands of terms, binding takes too long to be done merely as a test.
-    if (model == null && columns.size() > WIDE) {
+    if (options.partial()) {
+      checkPart(new Header(columns));
+    } else if (model == null && columns.size() > WIDE) {
+      // With thousands of terms, binding takes too long to be done merely as a test.
       Header header = new Header(columns);
-      for (String name : anchors) header.require(name);
+      for (String name : required) header.require(name);
     } else {
       bind(columns, List.of());
     }
+  }
+
+  private void checkPart(Header header) {
+    for (String name : pivotColumns()) header.require(name);
+    if (isPivoted() || formula.takesEveryColumn()) return;
+    for (String name : quantities()) if (header.findIgnoringCase(name).isPresent()) return;
+    throw new InputException(
+        "the data has no column of the formula"
+            + Header.nearest(quantities(), header.names())
+            + "; "
+            + header);
   }
 
   /**
@@ -139,19 +184,23 @@ public record ReadRequest(
    */
   public Model bind(List<String> columns, Collection<String> notNumbers) {
     Header header = new Header(columns);
-    List<String> reserved = new ArrayList<>(timeColumns(columns));
+    if (isPivoted() && model == null && formula.takesEveryColumn())
+      throw new InputException(
+          "'~ .' does not go with `pivot`; name the series, as in y ~ x1 + x2");
+    List<String> reserved = new ArrayList<>(pivotColumns());
+    reserved.addAll(timeColumns(columns));
     for (String name : new String[] {options.key(), options.sequence()}) {
       if (name != null) reserved.add(name);
     }
     WeightRule weight = WeightRule.from(options);
-    if (weight != null) reserved.addAll(weight.columnsIn(header));
+    if (weight != null && !applied) reserved.addAll(weight.columnsIn(header));
     Model bound = model;
     if (bound == null) {
       List<String> leftOut = new ArrayList<>(reserved);
       leftOut.addAll(notNumbers);
       bound = binding.bind(columns, options.params(), leftOut);
     }
-    for (String name : anchors) header.require(name);
+    for (String name : required) header.require(name);
     for (String name : reserved) header.require(name);
     requireNames("where", options.where(), header);
     requireNames("runs", options.runs(), header);

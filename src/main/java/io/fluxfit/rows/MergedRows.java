@@ -1,0 +1,57 @@
+package io.fluxfit.rows;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of several sorted runs, in one order. */
+final class MergedRows implements Iterator<SortedRow> {
+  private static final class RunHead implements Comparable<RunHead> {
+    final Iterator<SortedRow> rest;
+    SortedRow row;
+
+    RunHead(Iterator<SortedRow> run) {
+      rest = run;
+      row = run.next();
+    }
+
+    @Override
+    public int compareTo(RunHead other) {
+      return row.compareTo(other.row);
+    }
+  }
+
+  private final PriorityQueue<RunHead> waiting = new PriorityQueue<>();
+
+  /** The run with the earliest row. It stays out of the queue, since it mostly has the next too. */
+  private @Nullable RunHead leader;
+
+  MergedRows(List<? extends Iterator<SortedRow>> runs) {
+    for (Iterator<SortedRow> run : runs) if (run.hasNext()) waiting.add(new RunHead(run));
+    leader = waiting.poll();
+  }
+
+  @Override
+  public boolean hasNext() {
+    return leader != null;
+  }
+
+  @Override
+  public SortedRow next() {
+    RunHead run = Objects.requireNonNull(leader);
+    SortedRow row = run.row;
+    if (!run.rest.hasNext()) {
+      leader = waiting.poll();
+      return row;
+    }
+    run.row = run.rest.next();
+    RunHead rival = waiting.peek();
+    if (rival != null && rival.compareTo(run) < 0) {
+      leader = waiting.remove();
+      waiting.add(run);
+    }
+    return row;
+  }
+}

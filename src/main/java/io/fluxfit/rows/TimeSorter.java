@@ -1,0 +1,191 @@
+package io.fluxfit.rows;
+
+import io.fluxfit.fit.Batch;
+import io.fluxfit.format.InputException;
+import io.fluxfit.formula.Model;
+import io.fluxfit.read.cell.PartRule;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the rows of some sources into the order of their times, by an external merge sort. Among
+ * rows of one time, parts with a target come last, and the rest keep their order. A row that has no
+ * time stays beside the one before it.
+ */
+public final class TimeSorter implements AutoCloseable {
+  private static final int MOST_FILES = 128;
+  private static final int BATCH_VALUES = 1 << 16;
+
+  /** A {@link SortedRow}, and what a batch has for a row beside its columns. */
+  private static final int ROW_BYTES = 100;
+
+  // The bits of a rank, from the top: a target, the source, and the row's place in it.
+  private static final long HAS_TARGET = 1L << 62;
+  private static final int PLACE_BITS = 42;
+  private static final long LAST_PLACE = (1L << PLACE_BITS) - 1;
+
+  private final List<String> columns;
+  private final int target;
+  private final long mostBytes;
+  private final List<@Nullable String> origins = new ArrayList<>();
+  private final List<SpillFile> files = new ArrayList<>();
+  private final Map<String, String> marks = new TreeMap<>();
+  private final List<SortedRow> held = new ArrayList<>();
+
+  /** Has no rows, but the marks on the columns. */
+  private final Batch kinds = new Batch(0, 0);
+
+  private long heldBytes;
+  private @Nullable List<String> partRule;
+
+  private boolean newestFirst;
+  private long place;
+  private double time;
+  private double latest = Double.NEGATIVE_INFINITY;
+
+  private @Nullable Iterator<SortedRow> sorted;
+  private long batches;
+
+  /** It holds up to 32 MiB in the heap. */
+  public TimeSorter(Model model) {
+    this(model, Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8));
+  }
+
+  TimeSorter(Model model, long mostBytes) {
+    this.mostBytes = mostBytes;
+    columns = model.columns();
+    target = model.places()[model.inReadingOrder().columns().size() - 1];
+  }
+
+  /**
+   * Goes on to another source.
+   *
+   * @param origin its name, if messages are to give it
+   * @param backwards whether it runs newest first, so that rows of one time are reversed too
+   */
+  public void begin(@Nullable String origin, boolean backwards) {
+    origins.add(origin);
+    newestFirst = backwards;
+    place = 0;
+    time = backwards ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+  }
+
+  /** Takes the source's next batch for good, and never calls its receipt. */
+  public synchronized void add(Batch batch) {
+    Batch.Position position = batch.position();
+    if (position != null) marks.put(position.source(), position.mark());
+    if (batch.partRule() != null) partRule = batch.partRule();
+    kinds.markLike(batch);
+    long source = (long) (origins.size() - 1) << PLACE_BITS;
+    for (int row = 0; row < batch.size(); row++, place++) {
+      boolean sound = batch.skipped(row) == null;
+      if (sound && !Double.isNaN(batch.stamp(row))) time = batch.stamp(row);
+      latest = Math.max(latest, time);
+      boolean last = partRule != null && sound && PartRule.isGiven(batch.get(target, row));
+      long rank = (last ? HAS_TARGET : 0) | source | (newestFirst ? LAST_PLACE - place : place);
+      held.add(new SortedRow(time, rank, batch.line(row), batch, row));
+    }
+    long rowBytes = Double.BYTES * (long) (columns.size() + batch.operandCount());
+    heldBytes += batch.capacity() * rowBytes + (long) batch.size() * ROW_BYTES;
+    if (heldBytes > mostBytes) spill();
+  }
+
+  /** The latest time that it was given. */
+  public double latest() {
+    return latest;
+  }
+
+  /** How far the sources have been read, by the positions of their batches. */
+  public Map<String, String> marks() {
+    return marks;
+  }
+
+  private void spill() {
+    try {
+      SpillFile file =
+          new SpillFile(columns.size(), files.size() < MOST_FILES ? heldRun() : everyRow());
+      if (files.size() == MOST_FILES) closeFiles();
+      files.add(file);
+    } catch (IOException failure) {
+      throw noRoom(failure);
+    }
+    held.clear();
+    heldBytes = 0;
+  }
+
+  private static InputException noRoom(IOException failure) {
+    return new InputException(
+        "cannot sort the rows by time in %s: %s; -Djava.io.tmpdir in JAVA_OPTS names another folder"
+            .formatted(System.getProperty("java.io.tmpdir"), failure.getMessage()));
+  }
+
+  private Iterator<SortedRow> heldRun() {
+    Collections.sort(held);
+    return held.iterator();
+  }
+
+  private Iterator<SortedRow> everyRow() {
+    List<Iterator<SortedRow>> runs = new ArrayList<>(files);
+    runs.add(heldRun());
+    return new MergedRows(runs);
+  }
+
+  /**
+   * The next rows, or null at the end. No place in a source says how far they have come, so the
+   * last batch has the {@link #marks}, and ids keep a second attempt from learning the others
+   * twice.
+   */
+  public synchronized @Nullable Batch next() {
+    if (sorted == null) sorted = everyRow();
+    if (!sorted.hasNext()) return null;
+    int most = Math.max(1, BATCH_VALUES / columns.size());
+    Batch batch = new Batch(columns, files.isEmpty() ? Math.min(most, held.size()) : most);
+    while (batch.size() < most && sorted.hasNext()) copy(sorted.next(), batch);
+    batch.setArrival(0);
+    batch.markLike(kinds);
+    if (partRule != null) batch.setPartRule(partRule);
+    if (!marks.isEmpty()) batch.setId("sorted " + digest() + " " + batches++);
+    if (!sorted.hasNext()) batch.setMarks(marks);
+    return batch;
+  }
+
+  private UUID digest() {
+    return UUID.nameUUIDFromBytes(marks.toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  private void copy(SortedRow from, Batch into) {
+    int row = into.size();
+    into.addRow(from.batch(), from.row());
+    if (row == 0) into.setFirstLine(from.line());
+    into.setLineOffset(row, (int) (from.line() - into.line(0)));
+    String origin = origins.get((int) ((from.rank() & ~HAS_TARGET) >>> PLACE_BITS));
+    if (origin != null) into.setOrigin(row, origin);
+    String detail = into.skipped(row) == null ? null : from.batch().detail(from.row());
+    if (detail != null) into.explain(row, detail);
+  }
+
+  private void closeFiles() throws IOException {
+    for (SpillFile file : files) file.close();
+    files.clear();
+  }
+
+  /** Deletes its files. Any thread may call it. */
+  @Override
+  public synchronized void close() {
+    sorted = Collections.emptyIterator();
+    held.clear();
+    try {
+      closeFiles();
+    } catch (IOException failure) {
+      throw noRoom(failure);
+    }
+  }
+}
