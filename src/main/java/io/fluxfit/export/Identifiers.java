@@ -13,6 +13,9 @@ import java.util.Set;
  * case, since headers define macros such as {@code B0}, {@code PI} and {@code EOF}.
  */
 final class Identifiers {
+  /** With a number after it, names an intermediate value. */
+  static final String PART = "part";
+
   private static final int LONGEST = 40;
 
   /** Keywords, macros in lower case, and what the written code uses. */
@@ -47,7 +50,8 @@ final class Identifiers {
     if (plain.isEmpty()) plain = otherwise;
     if (Character.isDigit(plain.charAt(0))) plain = otherwise + "_" + plain;
     String unique = plain;
-    while (!taken.add(unique)) unique = plain + "_" + (suffixes.merge(plain, 1, Integer::sum) + 1);
+    while (unique.matches(PART + "\\d+") || !taken.add(unique))
+      unique = plain + "_" + (suffixes.merge(plain, 1, Integer::sum) + 1);
     return unique;
   }
 }

@@ -141,7 +141,7 @@ abstract class SourceWriter {
           boolean worthAName =
               uses.getOrDefault(node.fingerprint, 0) > 1 || own.text.length() > LONGEST_EXPRESSION;
           if (worthAName && !node.operands.isEmpty() && !named.containsKey(node.fingerprint)) {
-            String name = identifiers.of("part" + (assignments.size() + 1), "");
+            String name = Identifiers.PART + (assignments.size() + 1);
             assignments.put(name, own.text);
             own = new Printed(name, ATOM);
             named.put(node.fingerprint, own);

@@ -237,7 +237,8 @@ public final class Formula {
         node -> {
           if (node.op == Op.MULTIPLY) likely.remove(node.last().name);
           if (node.op.looksBack()) likely.removeAll(node.names());
-          if (node.op == Op.DIVIDE || node.op == Op.POWER) likely.remove(node.first().name);
+          if (node.op == Op.DIVIDE || node.op == Op.POWER || node.op.isComparison())
+            likely.remove(node.first().name);
         });
     likely.removeAll(List.of("x", "t"));
     return likely.isEmpty() ? names : likely;

@@ -126,6 +126,14 @@ class FormulaTest {
             "tan(tanh(U))",
             "min(U, V + 0.1)",
             "max(U, V + 0.1)",
+            "ln(2 + sign(x)*sin(U))",
+            "log2(2 + erf(U))",
+            "sinh(sin(U)) + cosh(cos(V))",
+            "asin(sin(U)/2) - acos(cos(V)/2)",
+            "atan2(U, 2 + sin(V))",
+            "e^sin(U)",
+            "if(x < 1 or not x < 1.5, U, V)",
+            "if(x > 3, log(-a), U)",
             "(-U)");
     return forms
         .get(random.nextInt(forms.size()))

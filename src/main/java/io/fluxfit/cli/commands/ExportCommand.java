@@ -68,7 +68,7 @@ public final class ExportCommand implements Subcommand {
         fits.add(new KeyedFit(key, fit.parameters(), fit.firstTime()));
       } else if (unusable++ < MOST_NAMED) {
         String which = key == null ? "the fit" : "the fit of " + Printable.excerpt(key);
-        process.console().say(which + " is not usable, and is left out: " + fit.status());
+        process.console().say(which + " is left out, since its result says that it is not usable");
       }
     }
     if (unusable > MOST_NAMED)

@@ -10,7 +10,7 @@ public record UserFunction(String name, ToDoubleFunction<double[]> body) {
   /** A difference below this share of the value is mostly rounding. */
   private static final double LEAST_CHANGE = 1e-8;
 
-  /** A second difference above this share of the first says that the step is too long. */
+  /** Higher differences above this share of the first say that the step is too long. */
   private static final double MOST_BEND = 1e-3;
 
   private static final double RESCALING = 100;
@@ -40,7 +40,10 @@ public record UserFunction(String name, ToDoubleFunction<double[]> body) {
       double low = Double.isFinite(down) ? at - step : at;
       double change = (high == at ? here : up) - (low == at ? here : down);
       boolean faint = Math.abs(change) <= LEAST_CHANGE * Math.abs(here);
-      double bend = Math.abs(up - 2 * here + down);
+      // The third difference shows a step that is too long even at a point of inflection.
+      double half =
+          valueAt(arguments, argument, at + step / 2) - valueAt(arguments, argument, at - step / 2);
+      double bend = Math.abs(up - 2 * here + down) + Math.abs(change - 2 * half) / MOST_BEND;
       boolean bent = !(bend <= MOST_BEND * Math.abs(change) + LEAST_CHANGE * Math.abs(here));
       if (bent && grown) break;
       slope = change / (high - low);
