@@ -267,12 +267,13 @@ components:
 
     Reach:
       type: [object, "null"]
-      required: [value, at, low, high, time, time_low, time_high]
+      required: [value, at, low, high, above, time, time_low, time_high]
       properties:
         value: { type: number }
         at: { $ref: "#/components/schemas/Number", description: In the input's units; null if the curve does not get there. }
         low: { $ref: "#/components/schemas/Number", description: Null if not even its band does. }
         high: { $ref: "#/components/schemas/Number", description: Null if it may never. }
+        above: { type: [boolean, "null"], description: Whether the curve is above the value at the end of the data. }
         time: { $ref: "#/components/schemas/Time" }
         time_low: { $ref: "#/components/schemas/Time" }
         time_high: { $ref: "#/components/schemas/Time" }

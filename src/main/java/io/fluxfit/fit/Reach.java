@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *     get there; NaN if not even its band does.
  * @param high the late end; infinite if the curve may never get there
  * @param latest the highest input in the data, from which "next" counts
+ * @param above whether the curve is above the value there
  * @param unitSeconds the seconds in one unit of the input; NaN if the input is not time
  * @param origin the time at which such an input is zero, in seconds since 1970
  */
@@ -21,6 +22,7 @@ public record Reach(
     double low,
     double high,
     double latest,
+    boolean above,
     double unitSeconds,
     double origin) {
   /** The end of the year 9999, past which ISO 8601 has no plain form. */

@@ -5,6 +5,7 @@ import io.fluxfit.fit.Reach;
 import io.fluxfit.formula.Model;
 import io.fluxfit.learn.Learner;
 import java.util.Arrays;
+import java.util.function.DoubleFunction;
 
 /** Finds where the curves of one formula of one input reach a value. Immutable. */
 final class ReachForecast {
@@ -44,7 +45,8 @@ final class ReachForecast {
   /** For a fit that cannot be relied on. */
   Reach unknown() {
     double unit = input == model.builtIn(Model.ELAPSED) ? 1 : Double.NaN;
-    return new Reach(value, Double.NaN, Double.NaN, Double.NaN, Double.NaN, unit, Double.NaN);
+    return new Reach(
+        value, Double.NaN, Double.NaN, Double.NaN, Double.NaN, false, unit, Double.NaN);
   }
 
   Reach of(Learner learner, FitStatistics statistics, Assessor.Circumstances now) {
@@ -56,22 +58,39 @@ final class ReachForecast {
     double recentShare = WEIGHING * statistics.effectiveCount / learner.count();
     if (recentShare < 1 && (unit > 0 || input == model.builtIn(Model.ROW)))
       data = new Range(data.high() - recentShare * (data.high() - data.low()), data.high());
-    double[] row = new double[model.variables().size()];
-    if (target >= 0) row[target] = value;
-    Band band =
-        new Band(
-            place -> {
-              row[input] = place;
-              Predictor.Evaluation point = predictor.at(row, learner.parameters);
-              return target >= 0 ? point : point.withLeft(value);
-            },
-            statistics.uncertainty,
-            0,
-            data);
+    Band band = new Band(curve(learner.parameters, value), statistics.uncertainty, 0, data);
     double at = band.passage();
     Range interval = band.passageInterval(at);
     double origin = elapsed ? now.history().firstTime() : 0;
-    return new Reach(value, at, interval.low(), interval.high(), data.high(), unit, origin);
+    return new Reach(
+        value,
+        at,
+        interval.low(),
+        interval.high(),
+        data.high(),
+        isAbove(learner.parameters, data.high()),
+        unit,
+        origin);
+  }
+
+  /** The formula along its input, with this value for the target. */
+  private DoubleFunction<Predictor.Evaluation> curve(double[] parameters, double level) {
+    double[] row = new double[model.variables().size()];
+    if (target >= 0) row[target] = level;
+    return place -> {
+      row[input] = place;
+      Predictor.Evaluation point = predictor.at(row, parameters);
+      return target >= 0 ? point : point.withLeft(level);
+    };
+  }
+
+  /** A left side such as {@code 1/y} falls as the target rises, and so turns the gap over. */
+  private boolean isAbove(double[] parameters, double place) {
+    double gap = curve(parameters, value).apply(place).gap();
+    double higher =
+        curve(parameters, value + (value == 0 ? 1 : Math.abs(value) / 2)).apply(place).gap();
+    // A value such as 0 for log(y) is below all that the target can be.
+    return !Double.isFinite(gap) || (higher > gap ? gap < 0 : gap > 0);
   }
 
   /** The seconds in a unit of an input that is the rows' time; NaN for any other. */

@@ -29,7 +29,7 @@ public final class AnswerText {
     if (reach == null || Double.isNaN(reach.latest())) return null;
     ReachText text = new ReachText(reach, result.model());
     String value = Display.number(reach.value(), Display.ALL_DIGITS);
-    if (Double.isNaN(reach.at())) return "reaching " + value + ": " + text.when();
+    if (Double.isNaN(reach.at())) return "does not cross " + value + ": it " + text.when();
     String date = text.date(zone);
     return (reach.at() < reach.latest() ? "reached " + value + ", " : "reaches " + value + " ")
         + text.when()

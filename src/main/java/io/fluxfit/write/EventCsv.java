@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventCsv implements EventWriter {
   private static final List<String> REACH_PARTS =
-      List.of("at", "low", "high", "time", "time_low", "time_high");
+      List.of("at", "low", "high", "above", "time", "time_low", "time_high");
 
   /**
    * One column of a field.

@@ -48,11 +48,13 @@ final class ReachText {
   String when() {
     if (Double.isNaN(reach.latest())) return Display.UNKNOWN;
     if (!Double.isNaN(reach.at())) return reach.isTimed() || counts ? distance() : place();
-    if (Double.isNaN(reach.low())) return "no crossing";
+    String stays = reach.above() ? "stays above" : "stays below";
+    if (Double.isNaN(reach.low())) return stays;
     double soonest = reach.remaining(reach.low());
-    if (soonest <= 0) return "no crossing, but within its error already";
+    if (soonest <= 0) return stays + ", but by less than its error";
     WaitUnit unit = unit(soonest);
-    return "no crossing, or "
+    return stays
+        + ", or crosses "
         + (reach.isTimed() || counts
             ? "in " + amount(soonest / unit.size, Double.NaN) + " " + unit.name
             : "at " + input + " = " + Display.number(reach.low(), 4))

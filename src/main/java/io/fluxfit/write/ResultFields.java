@@ -139,6 +139,7 @@ final class ResultFields {
     parts.put("at", reach.at());
     parts.put("low", reach.low());
     parts.put("high", reach.high());
+    parts.put("above", Double.isNaN(reach.latest()) ? null : reach.above());
     parts.put("time", Objects.toString(reach.time(), null));
     parts.put("time_low", Objects.toString(reach.timeLow(), null));
     parts.put("time_high", Objects.toString(reach.timeHigh(), null));

@@ -95,6 +95,9 @@ class ReachTest {
   void theValueIsInTheTargetsUnitsOrElseInThoseOfTheLeftSide() {
     Reach growth = reach("log(y) = a*x + b", Math.exp(7), x -> Math.exp(1 + 0.5 * x), 1e-3);
     assertThat(growth.at()).isCloseTo(12, within(1e-2));
+    assertThat(growth.above()).isFalse();
+    assertThat(reach("1/y = a*x + b", 0.5, x -> 1 / (1 + x), 1e-5).above()).isFalse();
+    assertThat(reach("1/y = a*x + b", 0.01, x -> 1 / (1 + x), 1e-5).above()).isTrue();
     Table pressures =
         new Table(column(20, i -> i), column(20, i -> 100 + 3 * i), column(20, i -> 100 + i));
     Reach drop = pressures.fit(Fitter.of("up - down = a*x + b", "x").reach(60)).reach();

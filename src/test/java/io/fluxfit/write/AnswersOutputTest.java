@@ -58,7 +58,7 @@ class AnswersOutputTest {
     assertThat(fit(rows, "dp ~ elapsed", "--reach=152.5", "--zone=Europe/Berlin").out())
         .containsPattern("in 12 hours \\(already to \\d+\\), on 2026-01-11 1[23]:\\d\\d CET");
     assertThat(fit(rows, "dp ~ elapsed", "--reach=50").out())
-        .contains("reaching 50: no crossing\n");
+        .contains("does not cross 50: it stays above\n");
   }
 
   @Test
@@ -71,7 +71,7 @@ class AnswersOutputTest {
         .containsPattern(
             "fast +in 12 days \\(9 to 17\\) +2026-01-23 .* 5.00 +± 0.4.*\n"
                 + "slow +in 210 days \\(\\d+ to never\\) .*\n"
-                + "flat +no crossing, or in \\d+ days at the soonest ");
+                + "flat +stays below, or crosses in \\d+ days at the soonest ");
   }
 
   @Test
