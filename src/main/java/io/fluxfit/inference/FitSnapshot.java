@@ -5,6 +5,7 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.learn.Learner;
+import io.fluxfit.memory.DrawnRow;
 import io.fluxfit.memory.LinearizationPoint;
 import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Memory;
@@ -13,6 +14,7 @@ import io.fluxfit.memory.Rows;
 import io.fluxfit.memory.Summary;
 import io.fluxfit.solve.QuadraticModel;
 import io.fluxfit.solve.Workspace;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * be handed to another thread, and is for one thread at a time.
  */
 public final class FitSnapshot {
+  /** Rows, and which of their variables were written as dates and which as durations. */
+  public record Drawn(List<DrawnRow> rows, BitSet dates, BitSet durations) {}
+
   /** The most rows that the loss of a nonlinear or robust fit is computed over. */
   static final int MOST_LOSS_ROWS = 2_000;
 
@@ -38,6 +43,7 @@ public final class FitSnapshot {
   private final ColumnOrder order;
   private final Workspace workspace;
   private @Nullable QuadraticModel quadratic;
+  private Drawn drawn = new Drawn(List.of(), new BitSet(), new BitSet());
 
   FitSnapshot(
       Settings settings, ColumnOrder order, List<Result> results, Rows sample, Learner learner) {
@@ -72,6 +78,22 @@ public final class FitSnapshot {
   /** A sampled row, in the order of {@code Model.variables()}; NaN for an unread column. */
   public double[] sampleRow(int index) {
     return order.toDeclared(sample.row(index));
+  }
+
+  /** Takes the rows to draw, and returns itself. */
+  public FitSnapshot showing(Drawn rows) {
+    drawn = rows;
+    return this;
+  }
+
+  /** The rows to draw, with their variables in reading order. */
+  public Drawn drawn() {
+    return drawn;
+  }
+
+  /** Variables in the order of {@code Model.variables()}; NaN for an unread column. */
+  public double[] toDeclared(double[] variables) {
+    return order.toDeclared(variables);
   }
 
   /** Whether {@link #loss} runs over all the data in memory, and not over a sample of it. */
