@@ -12,12 +12,11 @@ import org.jspecify.annotations.Nullable;
  * Whether a fit's errors are robust, and what its rows are too few for.
  *
  * @param inflation null if they are not robust. Known errors that are wider still take their place.
+ * @param drift null unless the rows are dependent
  */
-record ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
+record ErrorChoice(
+    @Nullable Inflation inflation, @Nullable Warning warning, @Nullable ParameterDrift drift) {
   static final ErrorChoice CLASSICAL = new ErrorChoice(null, null);
-
-  /** With fewer rows to spare than this, no test could tell anything. */
-  static final int FEWEST_TESTED = 10;
 
   /** Dependent rows that amount to fewer independent ones show too little of their wander. */
   private static final int FEWEST_INDEPENDENT = 20;
@@ -27,6 +26,10 @@ record ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
 
   /** Rows that came without blocks are not vouched for until this many have followed. */
   private static final int FEWEST_CHECKED = 100;
+
+  ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
+    this(inflation, warning, null);
+  }
 
   /** Chooses for a fit of so many rows. */
   static ErrorChoice of(
@@ -48,7 +51,12 @@ record ErrorChoice(@Nullable Inflation inflation, @Nullable Warning warning) {
         dependent
             && (inflation.independentRows() < FEWEST_INDEPENDENT
                 || scores.neighbourCorrelation() > MOST_NEIGHBOUR_CORRELATION);
-    return new ErrorChoice(inflation, brief ? brief(inflation) : null);
+    double correlation =
+        reading == null || Double.isNaN(reading.correlation()) ? 0 : reading.correlation();
+    return new ErrorChoice(
+        inflation,
+        brief ? brief(inflation) : null,
+        dependent ? new ParameterDrift(scores, correlation) : null);
   }
 
   private static Warning brief(Inflation inflation) {

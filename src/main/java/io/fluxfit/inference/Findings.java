@@ -31,6 +31,11 @@ public final class Findings {
       // Wild rows bend the curve, and so leave a pattern that is not the formula's fault.
       Warning decisive = DecisiveRows.in(learner, evidence, residuals, !patterns.isEmpty());
       warnings.addAll(decisive == null ? patterns : List.of(decisive));
+      ParameterDrift drift = statistics.choice.drift();
+      if (drift == null) return;
+      Warning moved =
+          drift.warning(learner.problem.forgetting, decisive != null || !patterns.isEmpty());
+      if (moved != null) warnings.add(moved);
     }
   }
 }

@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the covariance of a fit, of the kind that its settings and its residuals call for. */
 final class FitErrors {
+  /**
+   * At the half-life that predicts best, the lag behind a drift adds from half of the noise's
+   * variance, for a steady drift, to all of it. The residuals hold part of that already.
+   */
+  private static final double LAG_INFLATION = 1.5;
+
   private final Workspace workspace;
   private final Problem problem;
   private final Memory memory;
@@ -55,7 +61,7 @@ final class FitErrors {
     Summary summary = memory.summary();
     QuadraticModel quadratic = workspace.quadratic(memory);
     double spare = summary.effectiveCount() - free;
-    double least = problem.errors == Errors.ROBUST ? 1 : ErrorChoice.FEWEST_TESTED;
+    double least = Blocks.fewestSpare(problem);
     if (chosen != null) {
       choice = chosen;
     } else if (problem.errors != Errors.CLASSICAL && spare >= least) {
@@ -177,6 +183,7 @@ final class FitErrors {
         summary.mass()
             / summary.massSquares()
             / summary.meanWeight()
+            / (problem.forgetting.lags() ? LAG_INFLATION : 1)
             * (problem.loss.isSquared()
                 ? 1
                 : summary.mass() / (summary.sums().weight() * quadratic.softening())));
