@@ -20,7 +20,8 @@ final class FitHelp {
           "--optimizer", "Descent",
           "--max-rows", "Limits",
           "--serve", "Serving and saving",
-          "--join", "Brokers");
+          "--join", "Brokers",
+ "--query", "Prometheus");
 
   /** The option that a setting follows, where that is not the one declared before it. */
   private static final Map<String, String> FOLLOWS =

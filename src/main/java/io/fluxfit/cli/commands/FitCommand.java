@@ -1,5 +1,6 @@
 package io.fluxfit.cli.commands;
 
+import io.fluxfit.cli.wiring.PrometheusFeature;
 import io.fluxfit.cli.options.FitOptions;
 import io.fluxfit.cli.wiring.FitJob;
 import io.fluxfit.cli.wiring.HttpFeature;
@@ -37,6 +38,7 @@ public final class FitCommand implements Subcommand {
   @Mixin final HttpFeature http = new HttpFeature();
   @Mixin final MqttFeature mqtt = new MqttFeature();
   @Mixin final KafkaFeature kafka = new KafkaFeature();
+  @Mixin final PrometheusFeature prometheus = new PrometheusFeature();
 
   public FitOptions options() {
     return options;
