@@ -13,15 +13,24 @@ final class FitHelp {
   /** The headings, by the option that comes first under each. */
   private static final Map<String, String> HEADINGS =
       Map.of(
-          "--output", "General",
-          "--key", "Reading",
-          "--window", "Forgetting and change",
-          "--loss", "Loss and starting values",
-          "--optimizer", "Descent",
-          "--max-rows", "Limits",
-          "--serve", "Serving and saving",
-          "--join", "Brokers",
- "--query", "Prometheus");
+          "--output",
+          "General",
+          "--key",
+          "Reading",
+          "--window",
+          "Forgetting and change",
+          "--loss",
+          "Loss and starting values",
+          "--optimizer",
+          "Descent",
+          "--max-rows",
+          "Limits",
+          "--serve",
+          "Serving and saving",
+          "--join",
+          "Brokers",
+          "--query",
+          "Prometheus");
 
   /** The option that a setting follows, where that is not the one declared before it. */
   private static final Map<String, String> FOLLOWS =

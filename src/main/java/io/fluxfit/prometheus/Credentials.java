@@ -22,7 +22,8 @@ final class Credentials {
     String user = environment.getOrDefault("FLUXFIT_PROMETHEUS_USERNAME", "");
     String password = environment.getOrDefault("FLUXFIT_PROMETHEUS_PASSWORD", "");
     if (!(user + password).isEmpty()) {
-      if (!token.isEmpty()) throw new IllegalArgumentException("set either " + NAMES + ", not both");
+      if (!token.isEmpty())
+        throw new IllegalArgumentException("set either " + NAMES + ", not both");
       String encoded = Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
       headers.put("Authorization", "Basic " + encoded);
       secrets.add(encoded);

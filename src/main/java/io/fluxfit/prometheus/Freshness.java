@@ -66,7 +66,10 @@ final class Freshness {
     for (Series series : answer) labels.addAll(series.labels.keySet());
     StringJoiner by = new StringJoiner(", ", "max by (", ") (");
     for (String label : labels)
-      by.add(label.matches("[A-Za-z_]\\w*") ? label : '"' + label.replaceAll("[\\\\\"]", "\\\\$0") + '"');
+      by.add(
+          label.matches("[A-Za-z_]\\w*")
+              ? label
+              : '"' + label.replaceAll("[\\\\\"]", "\\\\$0") + '"');
     // The label keeps "or" from dropping a later selector's series that has the same labels.
     StringJoiner query = new StringJoiner(" or ", by.toString(), ")");
     for (int i = 0; i < selectors.size(); i++) {

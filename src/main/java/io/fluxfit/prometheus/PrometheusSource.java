@@ -2,10 +2,8 @@ package io.fluxfit.prometheus;
 
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
-import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.prometheus.Retries.Patience;
-import io.fluxfit.read.spi.ReadRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -84,7 +82,8 @@ public final class PrometheusSource {
     if (name.isBlank() || promql.isBlank())
       throw new IllegalArgumentException("a query needs a name and PromQL, as in `query y=up`");
     if (name.strip().equalsIgnoreCase(RowAssembler.TIME))
-      throw new IllegalArgumentException("the column time is each row's time; give the query another name");
+      throw new IllegalArgumentException(
+          "the column time is each row's time; give the query another name");
     if (queries.putIfAbsent(name.strip(), promql) != null)
       throw new IllegalArgumentException("two queries are named " + name);
     return this;
@@ -115,7 +114,8 @@ public final class PrometheusSource {
   private static long millis(String setting, Duration span, int least) {
     if (span.compareTo(Duration.ofMillis(least)) >= 0 && span.compareTo(LONGEST_SPAN) <= 0)
       return span.toMillis();
-    throw new IllegalArgumentException("`" + setting + "` must be from " + least + " ms to 100 years");
+    throw new IllegalArgumentException(
+        "`" + setting + "` must be from " + least + " ms to 100 years");
   }
 
   /** Goes on after the history for ever, and through every outage. */
@@ -233,7 +233,8 @@ public final class PrometheusSource {
               Batch batch = new Batch(width, 1);
               List<List<String>> texts = new ArrayList<>();
               try {
-                if (cursor.fill(batch, keepsText ? texts : null)) sink.next(combiner.apply(batch, texts));
+                if (cursor.fill(batch, keepsText ? texts : null))
+                  sink.next(combiner.apply(batch, texts));
                 else sink.complete();
               } catch (InterruptedException cancelled) {
                 Thread.currentThread().interrupt();
@@ -248,7 +249,8 @@ public final class PrometheusSource {
     Survey seen = survey();
     ReadOptions ownTime = options.toBuilder().time(null).timeFormat(null).build();
     RowAssembler rows =
-        new RowAssembler(List.copyOf(queries.keySet()), columns(), settings, ownTime, this::sayOnce);
+        new RowAssembler(
+            List.copyOf(queries.keySet()), columns(), settings, ownTime, this::sayOnce);
     String mark = marks == null ? null : marks.get(StepCursor.MARK);
     if (mark != null && follows) rows.runUnattended();
     long lag =

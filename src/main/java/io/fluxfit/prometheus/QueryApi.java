@@ -71,7 +71,12 @@ final class QueryApi {
 
   List<Series> range(String query, Grid grid) {
     String span =
-        "&start=" + seconds(grid.first()) + "&end=" + seconds(grid.last()) + "&step=" + seconds(grid.step());
+        "&start="
+            + seconds(grid.first())
+            + "&end="
+            + seconds(grid.last())
+            + "&step="
+            + seconds(grid.step());
     return ask("query_range", query, span, grid).series;
   }
 
@@ -81,7 +86,8 @@ final class QueryApi {
 
   private Answer ask(String endpoint, String query, String further, Grid grid) {
     try {
-      HttpURLConnection request = (HttpURLConnection) base.resolve(endpoint).toURL().openConnection();
+      HttpURLConnection request =
+          (HttpURLConnection) base.resolve(endpoint).toURL().openConnection();
       // A redirect could lead the credentials to another host.
       request.setInstanceFollowRedirects(false);
       request.setConnectTimeout(CONNECT_MILLIS);
@@ -136,7 +142,8 @@ final class QueryApi {
 
   private QueryFailure refusal(int status, @Nullable Answer answer, String query) {
     if (status == 401 || status == 403)
-      return failure(Kind.REFUSED, "denies access (HTTP " + status + "); check " + Credentials.NAMES);
+      return failure(
+          Kind.REFUSED, "denies access (HTTP " + status + "); check " + Credentials.NAMES);
     String type = answer == null ? "" : answer.errorType;
     String error = answer == null || answer.error.isEmpty() ? "HTTP " + status : answer.error;
     if (type.equals("timeout") || status == 504)
@@ -146,7 +153,9 @@ final class QueryApi {
     if (status >= 500 || status == 429 || status == 408 || status == 499)
       return failure(Kind.UNAVAILABLE, "is not available: " + error);
     if (!type.isEmpty()) return failure(Kind.INVALID, "cannot evaluate " + query + ": " + error);
-    return failure(Kind.REFUSED, "has no query API there (" + error + "); check the scheme and the path prefix");
+    return failure(
+        Kind.REFUSED,
+        "has no query API there (" + error + "); check the scheme and the path prefix");
   }
 
   /** Warnings come from the storage, and then data is missing, or from PromQL, which says so. */
@@ -166,7 +175,8 @@ final class QueryApi {
   }
 
   private QueryFailure notPrometheus() {
-    return failure(Kind.REFUSED, "does not answer as Prometheus does; check the port and the path prefix");
+    return failure(
+        Kind.REFUSED, "does not answer as Prometheus does; check the port and the path prefix");
   }
 
   private QueryFailure failure(Kind kind, String what) {

@@ -52,7 +52,8 @@ final class Retries {
   }
 
   void succeeded() {
-    if (outage != null) notices.accept("Prometheus answers again, and reading goes on where it stopped");
+    if (outage != null)
+      notices.accept("Prometheus answers again, and reading goes on where it stopped");
     outage = null;
     failures = 0;
   }

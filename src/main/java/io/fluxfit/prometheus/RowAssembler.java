@@ -14,7 +14,6 @@ import io.fluxfit.read.MessageReader;
 import io.fluxfit.read.spi.ReadRequest;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes rows of pages: one for each step of each set of matching series. For one thread. */
 final class RowAssembler {
   static final String TIME = "time";
+
+  private record Claim(Series target, @Nullable String key) {}
 
   private final List<String> queries;
   private final List<String> columns;
@@ -47,6 +48,11 @@ final class RowAssembler {
   private boolean unattended;
   private boolean checked;
 
+  /** Whether a series of a target is in several matches, and which has used it at this step. */
+  private boolean sharesTargets;
+
+  private final Map<Claim, Series> claims = new HashMap<>();
+
   /** {@code columns} are the time, the labels and the queries. */
   RowAssembler(
       List<String> queries,
@@ -63,7 +69,10 @@ final class RowAssembler {
       read.put(name, header.findIgnoringCase(name).orElse(name));
     key = read.get(options.key());
     reader = new MessageReader(settings.model(), options, settings.needsTime());
-    List<String> targets = model.formula().targets().stream().map(name -> header.findIgnoringCase(name).orElse(name)).toList();
+    List<String> targets =
+        model.formula().targets().stream()
+            .map(name -> header.findIgnoringCase(name).orElse(name))
+            .toList();
     isTarget = new boolean[queries.size()];
     for (int query = 0; query < isTarget.length; query++)
       isTarget[query] = targets.contains(queries.get(query));
@@ -88,7 +97,8 @@ final class RowAssembler {
     grid = page.grid();
     matches = matcher.match(page.answers());
     if (matches.isEmpty()) return;
-    for (int query = 0; query < queries.size(); query++) checkMatched(query, page.answers().get(query));
+    for (int query = 0; query < queries.size(); query++)
+      checkMatched(query, page.answers().get(query));
     if (checked || page.answers().contains(List.<Series>of())) return;
     checked = true;
     checkLabels(page);
@@ -109,8 +119,12 @@ final class RowAssembler {
 
   private void checkMatched(int query, List<Series> answer) {
     Set<Series> matched = new HashSet<>();
-    for (Match match : matches) matched.addAll(match.partners().get(query));
-    Series left = answer.stream().filter(series -> !matched.contains(series)).findFirst().orElse(null);
+    for (Match match : matches) {
+      for (Series series : match.partners().get(query))
+        sharesTargets |= !matched.add(series) && isTarget[query];
+    }
+    Series left =
+        answer.stream().filter(series -> !matched.contains(series)).findFirst().orElse(null);
     if (left == null) return;
     String name = queries.get(query);
     if (matched.isEmpty() && !checked && differsBeyondKey(left)) {
@@ -119,7 +133,8 @@ final class RowAssembler {
                   + " labels that differ, as with max without (job, instance) (...)")
               .formatted(name, left, matches.get(0).leader()));
     } else {
-      notices.accept("%s%s matches no series of the other queries, and is left out".formatted(name, left));
+      notices.accept(
+          "%s%s matches no series of the other queries, and is left out".formatted(name, left));
     }
   }
 
@@ -139,9 +154,11 @@ final class RowAssembler {
   void append(int step, Batch into, @Nullable List<List<String>> texts) {
     long millis = grid.time(step);
     reader.setDefaultTime(millis / 1e3);
+    claims.clear();
     for (Match match : matches) {
       String ambiguity = gather(match, step);
       if (!hasValue()) continue;
+      if (ambiguity == null && sharesTargets) ambiguity = claimTargets(match, step);
       if (ambiguity != null) {
         object(ambiguity);
         reader.skip(Skip.UNPAIRED, ambiguity, key(match, step), into);
@@ -149,7 +166,11 @@ final class RowAssembler {
         read.forEach((name, column) -> fields.put(name, text(column, match, step)));
         reader.append(fields, null, into);
       } else {
-        reader.skip(Skip.REPEATED, "Prometheus has no new sample since the step before", key(match, step), into);
+        reader.skip(
+            Skip.REPEATED,
+            "Prometheus has no new sample since the step before",
+            key(match, step),
+            into);
       }
       if (texts != null)
         texts.add(columns.stream().map(column -> text(column, match, step)).toList());
@@ -162,11 +183,9 @@ final class RowAssembler {
       row[query] = null;
       for (Series series : match.partners().get(query)) {
         if (!series.present.get(step)) continue;
-        if (row[query] != null && match.leader().present.get(step)) {
-          return ("both %s and %s of %s match %s; select one in the query, or aggregate them, as"
-                  + " with avg by (...)")
-              .formatted(row[query], series, queries.get(query), match.leader());
-        }
+        Series other = row[query];
+        if (other != null && match.leader().present.get(step))
+          return ambiguous(match.leader(), other, series);
         row[query] = series;
       }
     }
@@ -175,9 +194,27 @@ final class RowAssembler {
     return null;
   }
 
+  /** One fit must not learn a target's sample twice, with different inputs. */
+  private @Nullable String claimTargets(Match match, int step) {
+    for (int query = 0; query < row.length; query++) {
+      Series target = row[query];
+      if (target == null || !isTarget[query]) continue;
+      Series rival = claims.put(new Claim(target, key(match, step)), match.leader());
+      if (rival != null) return ambiguous(target, rival, match.leader());
+    }
+    return null;
+  }
+
+  private static String ambiguous(Series one, Series first, Series second) {
+    return ("the series %s matches both %s and %s of another query; tell them apart with `key`,"
+            + " select one, or aggregate them as with avg by (...)")
+        .formatted(one, first, second);
+  }
+
   private boolean isOnlyPartner(Match match) {
     for (Series series : row)
-      if (series != null && !series.labels.keySet().containsAll(match.leader().labels.keySet())) return false;
+      if (series != null && !series.labels.keySet().containsAll(match.leader().labels.keySet()))
+        return false;
     return true;
   }
 

@@ -1,9 +1,9 @@
 package io.fluxfit.prometheus;
 
+import io.fluxfit.text.Printable;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.StringJoiner;
-import io.fluxfit.text.Printable;
 
 /** One series of an answer, on the grid that was asked for. */
 final class Series {

@@ -63,7 +63,9 @@ final class SeriesMatcher {
 
   private long fineness(int query, List<List<Series>> answers) {
     int count = answers.get(query).size();
-    return count > 0 && constants.get(query).containsKey(key) ? count + (1L << Integer.SIZE) : count;
+    return count > 0 && constants.get(query).containsKey(key)
+        ? count + (1L << Integer.SIZE)
+        : count;
   }
 
   private Set<String> ignored(int first, int second) {
@@ -107,7 +109,9 @@ final class SeriesMatcher {
     private Map<Map<String, String>, List<Series>> table(Layouts layouts) {
       Map<Map<String, String>, List<Series>> table = new HashMap<>();
       for (Series series : byLayout.getOrDefault(layouts.own, List.of()))
-        table.computeIfAbsent(shared(series, layouts.leaders), labels -> new ArrayList<>()).add(series);
+        table
+            .computeIfAbsent(shared(series, layouts.leaders), labels -> new ArrayList<>())
+            .add(series);
       return table;
     }
 

@@ -92,7 +92,8 @@ final class StepCursor {
       long due = pager.stepAfter(learned) + span.delay + skew;
       // No longer than a step, in case a clock is set.
       long step = pager.stepAfter(0);
-      Thread.sleep(Math.max(SHORTEST_POLL_MILLIS, Math.min(step, due - System.currentTimeMillis())));
+      Thread.sleep(
+          Math.max(SHORTEST_POLL_MILLIS, Math.min(step, due - System.currentTimeMillis())));
       long now = server.now();
       skew = System.currentTimeMillis() - now;
       end = now - span.delay;

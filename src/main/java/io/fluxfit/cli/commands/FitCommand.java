@@ -1,6 +1,5 @@
 package io.fluxfit.cli.commands;
 
-import io.fluxfit.cli.wiring.PrometheusFeature;
 import io.fluxfit.cli.options.FitOptions;
 import io.fluxfit.cli.wiring.FitJob;
 import io.fluxfit.cli.wiring.HttpFeature;
@@ -9,6 +8,7 @@ import io.fluxfit.cli.wiring.MetricsFeature;
 import io.fluxfit.cli.wiring.MqttFeature;
 import io.fluxfit.cli.wiring.PageFeature;
 import io.fluxfit.cli.wiring.ProcessContext;
+import io.fluxfit.cli.wiring.PrometheusFeature;
 import io.fluxfit.cli.wiring.StateFeature;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -51,7 +51,8 @@ public final class PrometheusFeature implements Connector {
   public void connect(Job job) {
     JobOptions options = job.options();
     if (isMeant(options))
-      options.refuse("is not for Prometheus, whose rows have their time", "--time", "--time-format");
+      options.refuse(
+          "is not for Prometheus, whose rows have their time", "--time", "--time-format");
     else options.refuse("needs a prometheus:// source", "--query", "--since", "--step", "--delay");
   }
 
@@ -65,7 +66,8 @@ public final class PrometheusFeature implements Connector {
       String name = query.substring(0, Math.max(0, query.indexOf('=')));
       // Without a name, the first '=' is that of a label matcher or a comparison.
       if (name.isBlank() || name.matches("(?s).*[{<>!].*") || query.startsWith("==", name.length()))
-        throw new IllegalArgumentException("--query needs the column's name first, as in y=" + query);
+        throw new IllegalArgumentException(
+            "--query needs the column's name first, as in y=" + query);
       source.query(name, query.substring(name.length() + 1));
       names.add(name.strip());
     }
