@@ -1,0 +1,57 @@
+package io.fluxfit.assess;
+
+import io.fluxfit.fit.Calibration.Estimate;
+
+/** Sums up how far predictions are from the readings. With no rows, its figures are NaN. */
+public final class Misses {
+  private long count;
+  private long bounded;
+  private long covered;
+  private double weights;
+  private double sum;
+  private double squares;
+
+  public void add(Estimate estimate, double actual, double weight) {
+    double miss = estimate.predicted() - actual;
+    count++;
+    weights += weight;
+    sum += weight * miss;
+    squares += weight * miss * miss;
+    if (Double.isNaN(estimate.low()) || Double.isNaN(estimate.high())) return;
+    bounded++;
+    if (estimate.low() <= actual && actual <= estimate.high()) covered++;
+  }
+
+  void add(Misses other) {
+    count += other.count;
+    bounded += other.bounded;
+    covered += other.covered;
+    weights += other.weights;
+    sum += other.sum;
+    squares += other.squares;
+  }
+
+  public long n() {
+    return count;
+  }
+
+  public double rmse() {
+    return Math.sqrt(squares / weights);
+  }
+
+  /** The mean of predicted less actual. */
+  public double bias() {
+    return sum / weights;
+  }
+
+  /** The share of the readings that were inside their interval. */
+  public double coverage() {
+    return (double) covered / bounded;
+  }
+
+  /** Akaike's criterion, corrected for few rows. The noise's variance counts as a parameter. */
+  static double aicc(long n, double rmse, int parameters) {
+    double k = parameters + 1;
+    return n <= k + 1 ? Double.NaN : 2.0 * n * Math.log(rmse) + 2 * k + 2 * k * (k + 1) / (n - k - 1);
+  }
+}
