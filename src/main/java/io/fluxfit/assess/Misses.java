@@ -7,6 +7,7 @@ public final class Misses {
   private long count;
   private long bounded;
   private long covered;
+  private long extrapolated;
   private double weights;
   private double sum;
   private double squares;
@@ -14,6 +15,7 @@ public final class Misses {
   public void add(Estimate estimate, double actual, double weight) {
     double miss = estimate.predicted() - actual;
     count++;
+    if (estimate.extrapolated()) extrapolated++;
     weights += weight;
     sum += weight * miss;
     squares += weight * miss * miss;
@@ -26,6 +28,7 @@ public final class Misses {
     count += other.count;
     bounded += other.bounded;
     covered += other.covered;
+    extrapolated += other.extrapolated;
     weights += other.weights;
     sum += other.sum;
     squares += other.squares;
@@ -33,6 +36,11 @@ public final class Misses {
 
   public long n() {
     return count;
+  }
+
+  /** How many of the rows were outside the fitted range. */
+  public long extrapolated() {
+    return extrapolated;
   }
 
   public double rmse() {

@@ -3,7 +3,8 @@ package io.fluxfit.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fluxfit.cli.commands.FitCommand;
-import io.fluxfit.cli.commands.PredictCommand;
+import io.fluxfit.cli.commands.CompareCommand;
+import io.fluxfit.cli.predict.PredictCommand;
 import io.fluxfit.cli.commands.RunCommand;
 import io.fluxfit.cli.commands.SimulateCommand;
 import io.fluxfit.cli.commands.Subcommand;
@@ -27,9 +28,10 @@ final class Commands {
 
       Usage: fluxfit COMMAND [OPTIONS]
 
+        compare SOURCE FORMULA...     Rank formulas on rows that they have not seen
         demo                          Fit simulated sensors live, with a page on port 8080
-        fit FORMULA [SOURCE]          Fit a file, a pipe, HTTP posts, MQTT or Kafka
-        predict RESULT.json [SOURCE]  Apply a saved result to new readings
+        fit FORMULA [SOURCE]          Fit a file, a pipe, HTTP posts, MQTT, Kafka or Prometheus
+        predict RESULT.json [SOURCE]  Apply a saved result to new readings, or score it
         run FITS.yaml                 Run several fits in one process
         simulate FORMULA              Write sensor-like rows to standard output
 
@@ -48,6 +50,7 @@ final class Commands {
       case "fit" -> parse(console, new FitCommand(), rest);
       case "demo" -> parse(console, new DemoCommand(), rest);
       case "predict" -> parse(console, new PredictCommand(), rest);
+      case "compare" -> parse(console, new CompareCommand(), rest);
       case "run" -> parse(console, new RunCommand(), rest);
       case "simulate" -> parse(console, new SimulateCommand(), rest);
       case "help", "-h", "--help" ->
@@ -55,7 +58,7 @@ final class Commands {
       case "-V", "--version" -> printing("fluxfit " + version() + "\n");
       default ->
           throw new IllegalArgumentException(
-              "there is no command '" + name + "'; there are demo, fit, predict, run and simulate");
+              "there is no command '" + name + "'; there are compare, demo, fit, predict, run and simulate");
     };
   }
 

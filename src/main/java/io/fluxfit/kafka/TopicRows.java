@@ -53,10 +53,8 @@ final class TopicRows {
   }
 
   Flux<Batch> batches(BooleanSupplier stopped) {
-    return Flux.using(
-            this::subscribe,
-            consumer -> Flux.<Batch>generate(sink -> next(consumer, stopped, sink)),
-            KafkaConsumer::close)
+    // A generator cleans up on its own thread, also when another cancels, as a consumer demands.
+    return Flux.generate(this::subscribe, this::next, this::close)
         .onErrorMap(KafkaException.class, failure -> ClusterAdmin.failure(url, failure));
   }
 

@@ -34,7 +34,7 @@ public final class EventPrinter implements AutoCloseable {
         switch (job.options().output()) {
           case TEXT -> new EventText(lines, settings, job.process().hasSeveralFits());
           case JSON -> EventJson.lines(lines, job.readOptions());
-          case CSV -> new EventCsv(lines, settings.model(), printed);
+          case CSV -> new EventCsv(lines, settings, printed);
         };
   }
 

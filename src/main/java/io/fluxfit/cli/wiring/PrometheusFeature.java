@@ -43,7 +43,7 @@ public final class PrometheusFeature implements Connector {
               + " --state: one step, from 15s to 5m.")
   private @Nullable Duration delay;
 
-  private static boolean isMeant(JobOptions options) {
+  public static boolean isMeant(JobOptions options) {
     return options.source().matches("(?is)prometheuss?://.*");
   }
 

@@ -1,4 +1,4 @@
-package io.fluxfit.cli.commands;
+package io.fluxfit.cli.predict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

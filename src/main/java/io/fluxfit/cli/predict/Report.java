@@ -1,0 +1,24 @@
+package io.fluxfit.cli.predict;
+
+import io.fluxfit.read.BatchWithCells;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code predict} makes of the rows: a table of answers, or scores. */
+interface Report {
+  /**
+   * Takes the row that the cursor is on.
+   *
+   * @param problem why it cannot be answered, if that is known already
+   */
+  Outcome add(BatchWithCells rows, int row, @Nullable String problem) throws IOException;
+
+  /** A batch has ended, and the source may be long in giving the next. */
+  default void flush() throws IOException {}
+
+  /** The rows have ended. */
+  default void finish() throws IOException {}
+
+  /** What became of a row. */
+  record Outcome(boolean extrapolated, @Nullable String problem) {}
+}
