@@ -1,5 +1,6 @@
 package io.fluxfit.cli;
 
+import io.fluxfit.cli.commands.ExportCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fluxfit.cli.commands.FitCommand;
@@ -30,6 +31,7 @@ final class Commands {
 
         compare SOURCE FORMULA...     Rank formulas on rows that they have not seen
         demo                          Fit simulated sensors live, with a page on port 8080
+        export RESULT.json --to c     Write a saved result as C or Python
         fit FORMULA [SOURCE]          Fit a file, a pipe, HTTP posts, MQTT, Kafka or Prometheus
         predict RESULT.json [SOURCE]  Apply a saved result to new readings, or score it
         run FITS.yaml                 Run several fits in one process
@@ -51,6 +53,7 @@ final class Commands {
       case "demo" -> parse(console, new DemoCommand(), rest);
       case "predict" -> parse(console, new PredictCommand(), rest);
       case "compare" -> parse(console, new CompareCommand(), rest);
+      case "export" -> parse(console, new ExportCommand(), rest);
       case "run" -> parse(console, new RunCommand(), rest);
       case "simulate" -> parse(console, new SimulateCommand(), rest);
       case "help", "-h", "--help" ->
@@ -58,7 +61,7 @@ final class Commands {
       case "-V", "--version" -> printing("fluxfit " + version() + "\n");
       default ->
           throw new IllegalArgumentException(
-              "there is no command '" + name + "'; there are compare, demo, fit, predict, run and simulate");
+              "there is no command '" + name + "'; there are compare, demo, export, fit, predict, run and simulate");
     };
   }
 

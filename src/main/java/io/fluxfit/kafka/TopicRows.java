@@ -54,7 +54,13 @@ final class TopicRows {
 
   Flux<Batch> batches(BooleanSupplier stopped) {
     // A generator cleans up on its own thread, also when another cancels, as a consumer demands.
-    return Flux.generate(this::subscribe, this::next, this::close)
+    return Flux.<Batch, KafkaConsumer<byte[], byte[]>>generate(
+            this::subscribe,
+            (consumer, sink) -> {
+              next(consumer, stopped, sink);
+              return consumer;
+            },
+            this::close)
         .onErrorMap(KafkaException.class, failure -> ClusterAdmin.failure(url, failure));
   }
 
@@ -96,6 +102,12 @@ final class TopicRows {
     batch.setArrival(System.currentTimeMillis());
     batch.setReceipt((accepted, skipped) -> done.putAll(reached));
     sink.next(batch);
+  }
+
+  private void close(KafkaConsumer<byte[], byte[]> consumer) {
+    try (consumer) {
+      commit(consumer);
+    }
   }
 
   private void commit(KafkaConsumer<byte[], byte[]> consumer) {

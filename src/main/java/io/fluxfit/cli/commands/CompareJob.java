@@ -1,5 +1,8 @@
 package io.fluxfit.cli.commands;
 
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Span;
+import io.fluxfit.formula.Model;
 import io.fluxfit.assess.Comparison;
 import io.fluxfit.assess.JointBinding;
 import io.fluxfit.cli.console.ExitStatus;
@@ -35,7 +38,8 @@ final class CompareJob extends RowJob {
     List<Formula> formulas = options.formulas();
     binding = new JointBinding(formulas);
     request = ReadRequest.toCompare(formulas.get(0), binding, options.readOptions());
-    process.console().wordWith(options.wording().compose(text -> text.replace("`runs`", "`holdout`"))::apply);
+    // Readers know the condition by the name that it has in a fit.
+    process.console().wordWith(text -> options.wording().apply(text.replace("`runs`", "`holdout`")));
   }
 
   @Override
@@ -69,7 +73,7 @@ final class CompareJob extends RowJob {
       throw new IllegalArgumentException("compare needs a source that ends: files, a pipe or Prometheus");
     RowSource source = connectAndOpen();
     List<Settings> formulas = options.settings(binding.models());
-    settings = formulas.get(0).forModel(source.model());
+    settings = toRead(source.model(), formulas.get(0));
     try (Comparison comparison = new Comparison(source.model(), formulas, options.heldShare())) {
       forEach(withoutText(source.batches(this)), rows -> comparison.add(rows.batch()));
       if (process().isStopped()) say("stopped early; the ranking is of the rows that were read");
@@ -80,6 +84,16 @@ final class CompareJob extends RowJob {
       print(scores, comparison.unit());
       return scores.get(0).problem() == null ? ExitStatus.OK : ExitStatus.UNUSABLE;
     }
+  }
+
+  /** Forgetting is the one thing of a fit's that the source must know: it may need the time. */
+  private Settings toRead(Model joint, Settings fit) {
+    Settings reading = new Settings(joint);
+    for (Setting<Span> forgetting : List.of(Setting.WINDOW, Setting.HALF_LIFE)) {
+      Span span = fit.find(forgetting);
+      if (span != null) reading = reading.with(forgetting, span);
+    }
+    return reading;
   }
 
   private void summarise(Comparison comparison) {

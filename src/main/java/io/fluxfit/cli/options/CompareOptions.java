@@ -1,5 +1,8 @@
 package io.fluxfit.cli.options;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.stream.IntStream;
 import io.fluxfit.assess.Comparison;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
@@ -74,7 +77,28 @@ public final class CompareOptions extends JobOptions {
     if (source.matches("(?s).*[=~].*") && !source.contains("://") && !exists(source))
       throw new IllegalArgumentException("the source comes first, and then the formulas; - is standard input");
     if (furtherFiles() == words.size()) throw new IllegalArgumentException("there is no formula to compare");
-    return words.stream().skip(furtherFiles()).map(Formula::parse).toList();
+    List<Formula> formulas = words.stream().skip(furtherFiles()).map(Formula::parse).toList();
+    List<List<String>> names = formulas.stream().map(CompareOptions::possibleParameters).toList();
+    return IntStream.range(0, formulas.size())
+        .mapToObj(i -> formulas.get(i).fixing(share(fitting.fixed(), names, i)))
+        .toList();
+  }
+
+  private static List<String> possibleParameters(Formula formula) {
+    List<String> names = new ArrayList<>(formula.names());
+    if (formula.hasTerms()) names.add(Model.INTERCEPT);
+    return names;
+  }
+
+  /** The entries for one formula. Those that suit none stay, so that each refuses them. */
+  private static <T> Map<String, T> share(Map<String, T> entries, List<List<String>> names, int formula) {
+    Map<String, T> own = new HashMap<>(entries);
+    own.keySet()
+        .removeIf(
+            name ->
+                !names.get(formula).contains(name.strip())
+                    && names.stream().anyMatch(other -> other.contains(name.strip())));
+    return own;
   }
 
   private int furtherFiles() {
@@ -120,13 +144,14 @@ public final class CompareOptions extends JobOptions {
 
   /** The settings of each model. A flag that names a parameter holds for those that have it. */
   public List<Settings> settings(List<Model> models) {
-    Set<String> all = new HashSet<>();
-    for (Model model : models) all.addAll(model.parameters());
+    List<List<String>> names = models.stream().map(Model::parameters).toList();
+    Map<String, Double> start = fitting.start;
+    Map<String, String> bounds = fitting.bounds;
     List<Settings> settings = new ArrayList<>();
-    for (Model model : models) {
-      Set<String> foreign = new HashSet<>(all);
-      model.parameters().forEach(foreign::remove);
-      settings.add(fitting.builder(model, foreign).with(Setting.WORDING, wording()).build().settings());
+    for (int i = 0; i < models.size(); i++) {
+      fitting.start = share(start, names, i);
+      fitting.bounds = share(bounds, names, i);
+      settings.add(fitting.builder(models.get(i)).with(Setting.WORDING, wording()).build().settings());
     }
     return settings;
   }

@@ -57,7 +57,8 @@ public final class FitJob extends Job {
   }
 
   Formula formula() {
-    return Formula.parse(options.formula());
+    String text = options.mixins(StateFeature.class).get(0).asStored(this, options.formula());
+    return Formula.parse(text);
   }
 
   @Override

@@ -4,9 +4,11 @@ import io.fluxfit.Session;
 import io.fluxfit.Store;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.formula.Model;
+import io.fluxfit.formula.syntax.StoredFormula;
 import io.fluxfit.overlap.RepeatFilter;
 import io.fluxfit.read.ColumnRoles;
 import io.fluxfit.store.DiskStore;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ public final class StateFeature implements Feature {
   private @Nullable String directory;
 
   private @Nullable Store opened;
+  private @Nullable String storedFormula;
   private @Nullable Map<String, String> marks;
 
   private Store store(Job job, String name) {
@@ -43,6 +46,21 @@ public final class StateFeature implements Feature {
     return marks;
   }
 
+  /** The formula as typed, unless the store was made when that text had another meaning. */
+  String asStored(Job job, String typed) {
+    if (storedFormula != null) return storedFormula;
+    if (directory == null || !Files.isDirectory(Path.of(directory))) return typed;
+    Map<String, String> saved = store(job, directory).texts(Store.Shelf.SETTINGS);
+    boolean sameText = typed.replaceAll("\\s", "").equals(saved.get("formula"));
+    boolean settled = !sameText || job.readOptions().params().contains("e");
+    storedFormula = settled ? typed : StoredFormula.asMade(typed, saved.getOrDefault("params", ""));
+    if (!storedFormula.equals(typed))
+      job.say(
+          "the fit in %s goes on as it was made, which is now written: %s"
+              .formatted(directory, storedFormula));
+    return storedFormula;
+  }
+
   /** The model as the store has it, if {@code ~ .} took the same columns in another order. */
   @Nullable Model inStoredOrder(Job job, Model model) {
     if (directory == null || !model.formula().takesEveryColumn()) return null;
@@ -50,7 +68,7 @@ public final class StateFeature implements Feature {
     List<String> columns = List.of(saved.split(",", -1));
     boolean reordered =
         !columns.equals(model.columns()) && Set.copyOf(columns).equals(Set.copyOf(model.columns()));
-    return reordered ? model.formula().bind(columns, job.readOptions().params(), List.of()) : null;
+    return reordered ? model.formula().bind(columns, model.parameters(), List.of()) : null;
   }
 
   /**
