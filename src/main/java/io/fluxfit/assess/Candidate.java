@@ -13,7 +13,6 @@ import io.fluxfit.formula.Evaluator;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.RowVariables;
 import io.fluxfit.ingest.RowVariables.Origin;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -59,7 +58,8 @@ final class Candidate {
 
   /** Makes it measure misses in the units of the column that it {@link #explained}. */
   void undoLeftSide() {
-    target = model.variables().indexOf(model.solvedTarget());
+    String column = model.solvedTarget();
+    if (column != null) target = model.variables().indexOf(column);
   }
 
   /** Fits the rows that the source gives to its argument. */
@@ -94,7 +94,8 @@ final class Candidate {
       failure = result.reason();
       return;
     }
-    double[] parameters = model.parameters().stream().mapToDouble(result.parameters()::get).toArray();
+    double[] parameters =
+        model.parameters().stream().mapToDouble(result.parameters()::get).toArray();
     Fit fit = new Fit(result.calibration(), parameters, result.loss(), new Misses(), new Misses());
     fits.merge(result.key(), fit, (one, other) -> other.loss < one.loss ? other : one);
   }
@@ -123,7 +124,8 @@ final class Candidate {
       estimate = curve.predict(values);
     }
     if (target >= 0) {
-      double[] undone = model.toTarget(values, estimate.predicted(), estimate.low(), estimate.high());
+      double[] undone =
+          model.toTarget(values, estimate.predicted(), estimate.low(), estimate.high());
       estimate = new Estimate(undone[0], undone[1], undone[2]);
     }
     return Double.isFinite(estimate.predicted());
@@ -161,7 +163,8 @@ final class Candidate {
 
   /** The line of a formula that takes no part. */
   Score unscored(int keys) {
-    String extent = fits.isEmpty() ? "" : "only %d of %d keys have a usable fit: ".formatted(fits.size(), keys);
+    String extent =
+        fits.isEmpty() ? "" : "only %d of %d keys have a usable fit: ".formatted(fits.size(), keys);
     return unscored(model.formula().text(), extent + failure);
   }
 

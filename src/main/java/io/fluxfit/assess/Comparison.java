@@ -8,8 +8,8 @@ import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.formula.Model;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * are known only at its end. For one thread at a time.
  */
 public final class Comparison implements AutoCloseable {
-  /** In the place of a share: hold out the rows that their source has marked {@link Batch#inRun}. */
+  /**
+   * In the place of a share: hold out the rows that their source has marked {@link Batch#inRun}.
+   */
   public static final double MARKED_ROWS = Double.NaN;
 
   private static final long HEAP_BYTES = Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
@@ -52,7 +54,11 @@ public final class Comparison implements AutoCloseable {
       candidates.add(new Candidate(settings, joint.columns()));
     }
     inTargetUnits =
-        formulas.stream().map(one -> one.model().formula().leftText().replace(" ", "")).distinct().count() > 1;
+        formulas.stream()
+                .map(one -> one.model().formula().leftText().replace(" ", ""))
+                .distinct()
+                .count()
+            > 1;
     if (inTargetUnits) agreeOnTarget();
     rows = new SharedRows(joint, formulas, heldShare, heapBytes);
   }
@@ -78,7 +84,9 @@ public final class Comparison implements AutoCloseable {
   /** What the errors are errors of: the left side, or where those differ, the column in them. */
   public String unit() {
     Candidate first = candidates.get(0);
-    return inTargetUnits ? String.valueOf(first.explained()) : first.settings.model().formula().leftText();
+    return inTargetUnits
+        ? String.valueOf(first.explained())
+        : first.settings.model().formula().leftText();
   }
 
   /** Takes the next rows. The batch is free again afterwards. */
@@ -96,7 +104,8 @@ public final class Comparison implements AutoCloseable {
     for (Candidate candidate : candidates) candidate.fit(this::replayFitted);
     // One that fails on most keys would leave the others to be ranked on a few.
     int best = candidates.stream().mapToInt(Candidate::keysFitted).max().orElse(0);
-    List<Candidate> ranked = candidates.stream().filter(one -> 2 * one.keysFitted() > best).toList();
+    List<Candidate> ranked =
+        candidates.stream().filter(one -> 2 * one.keysFitted() > best).toList();
     Set<@Nullable String> keys = new HashSet<>(rows.keys());
     keys.removeIf(key -> !ranked.stream().allMatch(one -> one.fits(key)));
     keysLeftOut = rows.keys().size() - keys.size();
@@ -119,7 +128,8 @@ public final class Comparison implements AutoCloseable {
         });
   }
 
-  private void score(List<Candidate> ranked, Set<@Nullable String> keys, Batch batch, Part[] parts) {
+  private void score(
+      List<Candidate> ranked, Set<@Nullable String> keys, Batch batch, Part[] parts) {
     for (int row = 0; row < parts.length; row++) {
       for (Candidate one : ranked) one.see(batch, row);
       if (parts[row] == Part.NONE || !keys.contains(batch.key(row))) continue;
@@ -127,13 +137,13 @@ public final class Comparison implements AutoCloseable {
       boolean predicted = true;
       for (Candidate one : ranked) predicted &= one.predict(batch, row, held, rows.isWeighted());
       if (predicted) for (Candidate one : ranked) one.count(batch, row, held);
-      else rows.skipped.add(Skip.DOMAIN, 1);
+      else rows.skip(Skip.DOMAIN);
     }
   }
 
   /** After {@link #rank}: the rows that counted for no formula, by reason. */
   public Map<Skip, Long> skipped() {
-    return rows.skipped.toMap();
+    return rows.skipped();
   }
 
   /** After {@link #rank}: the keys that counted for no formula, since one had no usable fit. */

@@ -60,6 +60,8 @@ public final class Misses {
   /** Akaike's criterion, corrected for few rows. The noise's variance counts as a parameter. */
   static double aicc(long n, double rmse, int parameters) {
     double k = parameters + 1;
-    return n <= k + 1 ? Double.NaN : 2.0 * n * Math.log(rmse) + 2 * k + 2 * k * (k + 1) / (n - k - 1);
+    return n <= k + 1
+        ? Double.NaN
+        : 2.0 * n * Math.log(rmse) + 2 * k + 2 * k * (k + 1) / (n - k - 1);
   }
 }

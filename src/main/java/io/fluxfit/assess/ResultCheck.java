@@ -32,7 +32,9 @@ public final class ResultCheck {
     variables = new RowVariables(model, model.columns(), key -> origin);
     scorer = new Scorer(model);
     ranges =
-        model.variables().stream().map(name -> result.ranges().getOrDefault(name, EVERYWHERE)).toList();
+        model.variables().stream()
+            .map(name -> result.ranges().getOrDefault(name, EVERYWHERE))
+            .toList();
     inputs = model.rightSidePlaces();
   }
 

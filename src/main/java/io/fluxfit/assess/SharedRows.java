@@ -7,15 +7,15 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.ReadingRange;
 import io.fluxfit.ingest.RowVariables;
-import io.fluxfit.ingest.SkipCounts;
 import io.fluxfit.ingest.Veto;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ final class SharedRows implements AutoCloseable {
     }
   }
 
-  final SkipCounts skipped = new SkipCounts();
+  private final Map<Skip, Long> skipped = new EnumMap<>(Skip.class);
   private final List<String> columns;
   private final List<Settings> formulas;
   private final double heldShare;
@@ -75,7 +75,8 @@ final class SharedRows implements AutoCloseable {
   }
 
   private Batch newBatch() {
-    return new Batch(columns.size(), Math.max(16, Math.min(BATCH_ROWS, (1 << 17) / columns.size())));
+    return new Batch(
+        columns.size(), Math.max(16, Math.min(BATCH_ROWS, (1 << 17) / columns.size())));
   }
 
   void add(Batch batch) {
@@ -88,9 +89,9 @@ final class SharedRows implements AutoCloseable {
       boolean keyless = batch.isKeyed() && (key == null || key.isEmpty());
       KeyRows own = byKey.get(key);
       if (keyless || !RowVariables.counts(reason)) {
-        skipped.add(reason == null ? Skip.MISSING : reason, 1);
+        skip(reason == null ? Skip.MISSING : reason);
       } else if (own == null && byKey.size() >= mostKeys) {
-        skipped.add(Skip.KEY_LIMIT, 1);
+        skip(Skip.KEY_LIMIT);
       } else {
         if (own == null) own = byKey.computeIfAbsent(key, absent -> new KeyRows());
         keep(batch, row, reason, own);
@@ -118,6 +119,15 @@ final class SharedRows implements AutoCloseable {
     if (open.size() == 0) return;
     read.add(open);
     open = newBatch();
+  }
+
+  /** Counts a row that plays no part. */
+  void skip(Skip reason) {
+    skipped.merge(reason, 1L, Long::sum);
+  }
+
+  Map<Skip, Long> skipped() {
+    return Collections.unmodifiableMap(skipped);
   }
 
   boolean isWeighted() {
@@ -161,13 +171,14 @@ final class SharedRows implements AutoCloseable {
   }
 
   private void setAside(Batch batch, int row, Skip reason) {
-    skipped.add(reason, 1);
+    skip(reason);
     unweigh(batch, row);
   }
 
   /** Gives a row the weight of zero, with which a fit passes over it but keeps it for its lags. */
   static void unweigh(Batch batch, int row) {
-    if (!batch.isWeighted()) for (int other = 0; other < batch.size(); other++) batch.setWeight(other, 1);
+    if (!batch.isWeighted())
+      for (int other = 0; other < batch.size(); other++) batch.setWeight(other, 1);
     batch.setWeight(row, 0);
   }
 
@@ -188,7 +199,8 @@ final class SharedRows implements AutoCloseable {
 
   private Part part(Batch batch, int row) {
     if (!(batch.weight(row) > 0)) return Part.NONE;
-    if (Double.isNaN(heldShare)) return Boolean.TRUE.equals(batch.inRun(row)) ? Part.HELD : Part.FITTED;
+    if (Double.isNaN(heldShare))
+      return Boolean.TRUE.equals(batch.inRun(row)) ? Part.HELD : Part.FITTED;
     KeyRows own = of(batch, row);
     return own.passed++ < own.usable - Math.round(heldShare * own.usable) ? Part.FITTED : Part.HELD;
   }

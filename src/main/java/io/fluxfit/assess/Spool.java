@@ -39,7 +39,8 @@ final class Spool implements AutoCloseable {
 
   /** Takes a batch that nobody will change. All come before the first {@link #replay}. */
   void add(Batch batch) {
-    room -= BATCH_BYTES + (long) batch.capacity() * (ROW_BYTES + batch.columnCount() * Double.BYTES);
+    room -=
+        BATCH_BYTES + (long) batch.capacity() * (ROW_BYTES + batch.columnCount() * Double.BYTES);
     if (room >= 0) {
       held.add(batch);
       return;
@@ -47,7 +48,9 @@ final class Spool implements AutoCloseable {
     try {
       // Only the owner can read such a file, and on Unix it has no name once it is open.
       if (file == null)
-        file = FileChannel.open(Files.createTempFile("fluxfit", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
+        file =
+            FileChannel.open(
+                Files.createTempFile("fluxfit", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
       byte[] bytes = codec.write(batch);
       DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
       out.writeInt(bytes.length);

@@ -1,11 +1,10 @@
 package io.fluxfit.cli;
 
-import io.fluxfit.cli.commands.ExportCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fluxfit.cli.commands.FitCommand;
 import io.fluxfit.cli.commands.CompareCommand;
-import io.fluxfit.cli.predict.PredictCommand;
+import io.fluxfit.cli.commands.ExportCommand;
+import io.fluxfit.cli.commands.FitCommand;
 import io.fluxfit.cli.commands.RunCommand;
 import io.fluxfit.cli.commands.SimulateCommand;
 import io.fluxfit.cli.commands.Subcommand;
@@ -14,6 +13,7 @@ import io.fluxfit.cli.console.ExitStatus;
 import io.fluxfit.cli.demo.DemoCommand;
 import io.fluxfit.cli.options.FlagWording;
 import io.fluxfit.cli.options.OptionParser;
+import io.fluxfit.cli.predict.PredictCommand;
 import java.util.Arrays;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -61,7 +61,9 @@ final class Commands {
       case "-V", "--version" -> printing("fluxfit " + version() + "\n");
       default ->
           throw new IllegalArgumentException(
-              "there is no command '" + name + "'; there are compare, demo, export, fit, predict, run and simulate");
+              "there is no command '"
+                  + name
+                  + "'; there are compare, demo, export, fit, predict, run and simulate");
     };
   }
 

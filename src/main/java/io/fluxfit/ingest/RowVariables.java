@@ -64,7 +64,8 @@ public final class RowVariables {
     for (int v = 0; v < sources.length; v++)
       variables[v] = sources[v] < 0 ? Double.NaN : batch.get(sources[v], row);
     if (variables.length == sources.length || !counts(batch.skipped(row))) return variables;
-    Counters counters = byKey.computeIfAbsent(batch.key(row), key -> new Counters(origins.apply(key)));
+    Counters counters =
+        byKey.computeIfAbsent(batch.key(row), key -> new Counters(origins.apply(key)));
     double time = model.needsTime() ? batch.time(row) : 0;
     boolean readable = batch.skipped(row) == null && DomainCheck.isUsable(time);
     if (readable && Double.isNaN(counters.firstTime)) counters.firstTime = time;

@@ -4,6 +4,7 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.prometheus.Retries.Patience;
+import io.fluxfit.text.Printable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -49,6 +50,7 @@ public final class PrometheusSource {
 
   private static final long LONGEST_DELAY_MILLIS = 300_000;
 
+  private static final int SURVEYED_MOMENTS = 300;
   private static final int MOST_NOTICES = 10;
 
   /** What a first look at the server shows. */
@@ -151,10 +153,7 @@ public final class PrometheusSource {
     return retries.outage();
   }
 
-  /**
-   * The time, the labels that the series have now or had at the start, and the queries. The first
-   * call asks the server, and so blocks.
-   */
+  /** The time, the labels, and the queries. The first call asks the server, and so blocks. */
   public List<String> columns() {
     Set<String> columns = new LinkedHashSet<>(List.of(RowAssembler.TIME));
     columns.addAll(survey().labels);
@@ -186,15 +185,29 @@ public final class PrometheusSource {
     long span = Math.max(1, Math.min(since, now));
     Set<String> labels = new TreeSet<>();
     int count = 0;
-    for (String query : queries.values()) {
-      // Two instants apart, since one range would make the server load all that lies between.
-      for (long moment : new long[] {now - span, now}) {
-        List<Series> answer = server.range(query, new Grid(moment, step, 1));
-        for (Series series : answer) labels.addAll(series.labels.keySet());
-        if (moment == now) count += answer.size();
-      }
+    for (Map.Entry<String, String> query : queries.entrySet()) {
+      List<Series> found = sample(query.getValue(), now, span);
+      for (Series series : found) labels.addAll(series.labels.keySet());
+      count += found.size();
+      if (found.isEmpty())
+        sayOnce(
+            "the query of %s shows no series: %s"
+                .formatted(query.getKey(), Printable.of(query.getValue())));
     }
     return new Survey(now, labels, count);
+  }
+
+  /** The series of the present, or if there are none, those at moments all through the history. */
+  private List<Series> sample(String query, long now, long span) {
+    List<Series> present = server.range(query, new Grid(now, step, 1));
+    if (!present.isEmpty()) return present;
+    long gap = Math.max(step, span / SURVEYED_MOMENTS);
+    try {
+      return server.range(query, new Grid(now - span, gap, (int) (span / gap) + 1));
+    } catch (QueryFailure failure) {
+      if (failure.kind != QueryFailure.Kind.TOO_LARGE) throw failure;
+      return server.range(query, new Grid(now - span, step, 1));
+    }
   }
 
   private static void pause(long millis) {

@@ -11,7 +11,7 @@ final class Retries {
   /** How long to keep trying. */
   enum Patience {
     /** For a server that has never answered, and may be a slip: about a second. */
-    BRIEF(3),
+    BRIEF(2),
     /** Long enough for a restart: about a minute and a half. */
     RESTART(9),
     ENDLESS(Long.MAX_VALUE);

@@ -14,7 +14,15 @@ import java.util.Locale;
 public final class Rankings {
   private static final List<String> COLUMNS =
       List.of(
-          "formula", "n", "rmse", "aicc", "holdout_n", "holdout_rmse", "holdout_bias", "holdout_coverage", "problem");
+          "formula",
+          "n",
+          "rmse",
+          "aicc",
+          "holdout_n",
+          "holdout_rmse",
+          "holdout_bias",
+          "holdout_coverage",
+          "problem");
 
   private Rankings() {}
 
@@ -43,12 +51,16 @@ public final class Rankings {
     if (best.problem() == null) {
       text.write(
           "Errors in %s, best first: %s fitted, %s held out\n\n"
-              .formatted(Display.printable(unit), Display.count(best.n(), "row"), Display.count(best.holdoutN())));
+              .formatted(
+                  Display.printable(unit),
+                  Display.count(best.n(), "row"),
+                  Display.count(best.holdoutN())));
       table(scores).print(text, "  ");
     }
     for (Score score : scores) {
       if (score.problem() == null) continue;
-      text.write("\n" + Display.printable(score.formula() + " is not ranked: " + score.problem()) + "\n");
+      text.write(
+          "\n" + Display.printable(score.formula() + " is not ranked: " + score.problem()) + "\n");
     }
     text.flush();
   }
@@ -59,7 +71,9 @@ public final class Rankings {
     table.left("formula").endRow();
     for (Score score : scores) {
       if (score.problem() != null) continue;
-      table.right(Display.number(score.holdoutRmse(), 4)).right(Display.number(score.holdoutBias(), 3));
+      table
+          .right(Display.number(score.holdoutRmse(), 4))
+          .right(Display.number(score.holdoutBias(), 3));
       table.right(fixed("%.0f%%", 100 * score.holdoutCoverage()));
       table.right(Display.number(score.rmse(), 4)).right(fixed("%.1f", score.aicc()));
       table.left(score.formula()).endRow();

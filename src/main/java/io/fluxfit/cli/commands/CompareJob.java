@@ -1,8 +1,5 @@
 package io.fluxfit.cli.commands;
 
-import io.fluxfit.fit.Setting;
-import io.fluxfit.fit.Span;
-import io.fluxfit.formula.Model;
 import io.fluxfit.assess.Comparison;
 import io.fluxfit.assess.JointBinding;
 import io.fluxfit.cli.console.ExitStatus;
@@ -13,8 +10,11 @@ import io.fluxfit.cli.wiring.PrometheusFeature;
 import io.fluxfit.cli.wiring.RowJob;
 import io.fluxfit.cli.wiring.RowSource;
 import io.fluxfit.fit.Score;
+import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Formula;
+import io.fluxfit.formula.Model;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.Rankings;
@@ -39,7 +39,9 @@ final class CompareJob extends RowJob {
     binding = new JointBinding(formulas);
     request = ReadRequest.toCompare(formulas.get(0), binding, options.readOptions());
     // Readers know the condition by the name that it has in a fit.
-    process.console().wordWith(text -> options.wording().apply(text.replace("`runs`", "`holdout`")));
+    process
+        .console()
+        .wordWith(text -> options.wording().apply(text.replace("`runs`", "`holdout`")));
   }
 
   @Override
@@ -70,7 +72,8 @@ final class CompareJob extends RowJob {
   @Override
   protected int work() throws IOException {
     if (InputSource.isUrl(options.source()) && !PrometheusFeature.isMeant(options))
-      throw new IllegalArgumentException("compare needs a source that ends: files, a pipe or Prometheus");
+      throw new IllegalArgumentException(
+          "compare needs a source that ends: files, a pipe or Prometheus");
     RowSource source = connectAndOpen();
     List<Settings> formulas = options.settings(binding.models());
     settings = toRead(source.model(), formulas.get(0));

@@ -1,8 +1,5 @@
 package io.fluxfit.cli.options;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import io.fluxfit.assess.Comparison;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
@@ -14,9 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.stream.IntStream;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -59,7 +57,15 @@ public final class CompareOptions extends JobOptions {
     public CommandSpec transform(CommandSpec command) {
       for (String flag :
           List.of(
-              "--runs", "--every", "--reach", "--derive", "--sequence", "--on-change", "--expire-after", "--stale-after", "--delay")) {
+              "--runs",
+              "--every",
+              "--reach",
+              "--derive",
+              "--sequence",
+              "--on-change",
+              "--expire-after",
+              "--stale-after",
+              "--delay")) {
         if (command.findOption(flag) != null) command.remove(command.findOption(flag));
       }
       return command;
@@ -75,8 +81,10 @@ public final class CompareOptions extends JobOptions {
 
   public List<Formula> formulas() {
     if (source.matches("(?s).*[=~].*") && !source.contains("://") && !exists(source))
-      throw new IllegalArgumentException("the source comes first, and then the formulas; - is standard input");
-    if (furtherFiles() == words.size()) throw new IllegalArgumentException("there is no formula to compare");
+      throw new IllegalArgumentException(
+          "the source comes first, and then the formulas; - is standard input");
+    if (furtherFiles() == words.size())
+      throw new IllegalArgumentException("there is no formula to compare");
     List<Formula> formulas = words.stream().skip(furtherFiles()).map(Formula::parse).toList();
     List<List<String>> names = formulas.stream().map(CompareOptions::possibleParameters).toList();
     return IntStream.range(0, formulas.size())
@@ -91,7 +99,8 @@ public final class CompareOptions extends JobOptions {
   }
 
   /** The entries for one formula. Those that suit none stay, so that each refuses them. */
-  private static <T> Map<String, T> share(Map<String, T> entries, List<List<String>> names, int formula) {
+  private static <T> Map<String, T> share(
+      Map<String, T> entries, List<List<String>> names, int formula) {
     Map<String, T> own = new HashMap<>(entries);
     own.keySet()
         .removeIf(
@@ -151,7 +160,8 @@ public final class CompareOptions extends JobOptions {
     for (int i = 0; i < models.size(); i++) {
       fitting.start = share(start, names, i);
       fitting.bounds = share(bounds, names, i);
-      settings.add(fitting.builder(models.get(i)).with(Setting.WORDING, wording()).build().settings());
+      settings.add(
+          fitting.builder(models.get(i)).with(Setting.WORDING, wording()).build().settings());
     }
     return settings;
   }

@@ -19,7 +19,8 @@ public final class PredictOptions extends JobOptions {
       index = "1..*",
       arity = "0..*",
       paramLabel = "SOURCE",
-      description = "Files; - or nothing for standard input; or an MQTT, Kafka or Prometheus address.")
+      description =
+          "Files; - or nothing for standard input; or an MQTT, Kafka or Prometheus address.")
   private List<String> sources = List.of();
 
   @Option(
@@ -34,12 +35,14 @@ public final class PredictOptions extends JobOptions {
   @Option(
       names = "--solve",
       paramLabel = "INPUT",
-      description = "Find the value of this input that gives each row's target: solved, low and high.")
+      description =
+          "Find the value of this input that gives each row's target: solved, low and high.")
   private @Nullable String solve;
 
   @Option(
       names = "--score",
-      description = "Check the fit against the rows' targets: n, rmse, bias and coverage for each key.")
+      description =
+          "Check the fit against the rows' targets: n, rmse, bias and coverage for each key.")
   private boolean score;
 
   @Option(names = "--follow", description = "Keep reading a file as it grows, or Prometheus.")

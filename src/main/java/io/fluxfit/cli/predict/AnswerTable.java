@@ -3,7 +3,6 @@ package io.fluxfit.cli.predict;
 import io.fluxfit.cli.console.Console;
 import io.fluxfit.fit.Calibration.Estimate;
 import io.fluxfit.fit.Calibration.Solution;
-import io.fluxfit.formula.Model;
 import io.fluxfit.read.BatchWithCells;
 import io.fluxfit.write.RowWriter;
 import java.io.IOException;
@@ -60,7 +59,8 @@ final class AnswerTable implements Report {
     Estimate answer = NONE;
     if (problem == null && solved >= 0) {
       Solution solution = cursor.solve(solved);
-      answer = new Estimate(solution.solved(), solution.low(), solution.high(), solution.extrapolated());
+      answer =
+          new Estimate(solution.solved(), solution.low(), solution.high(), solution.extrapolated());
       problem = solution.problem();
     } else if (problem == null) {
       answer = cursor.predict();
@@ -68,7 +68,9 @@ final class AnswerTable implements Report {
     }
     if (problem != null) answer = NONE;
     Estimate target =
-        undoesLeftSide && problem == null ? cursor.calibration().predictTarget(cursor.variables()) : null;
+        undoesLeftSide && problem == null
+            ? cursor.calibration().predictTarget(cursor.variables())
+            : null;
     own.write(rows, row, writer);
     write(answer);
     if (problem == null) writer.flag(answer.extrapolated());

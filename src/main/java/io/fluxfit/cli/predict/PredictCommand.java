@@ -1,7 +1,6 @@
 package io.fluxfit.cli.predict;
 
 import io.fluxfit.cli.commands.Subcommand;
-
 import io.fluxfit.cli.options.PredictOptions;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.cli.wiring.KafkaFeature;

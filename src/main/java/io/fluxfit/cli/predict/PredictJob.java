@@ -55,7 +55,8 @@ final class PredictJob extends RowJob {
     ReadOptions reading = options.readOptions(saved);
     // A Kafka record has a key of its own.
     if (saved.isKeyed() && reading.key() == null && !KafkaUrl.isMeant(options.source()))
-      throw new IllegalArgumentException("the result has a fit for each key; name the column with --key");
+      throw new IllegalArgumentException(
+          "the result has a fit for each key; name the column with --key");
     Model read = modelToRead(model);
     request = ReadRequest.toApply(read, reading, question.columns);
     settings = new Settings(read).with(Setting.NAME, saved.name());
@@ -65,7 +66,9 @@ final class PredictJob extends RowJob {
   /** A bare number from a broker is read as the target, so the one column needed is made that. */
   private Model modelToRead(Model model) {
     boolean bare =
-        InputSource.isUrl(options.source()) && question.columns.size() == 1 && model.lookbacks().isEmpty();
+        InputSource.isUrl(options.source())
+            && question.columns.size() == 1
+            && model.lookbacks().isEmpty();
     return bare ? Columns.of(List.of(), question.columns, model.needsTime()) : model;
   }
 
@@ -137,7 +140,10 @@ final class PredictJob extends RowJob {
       answered++;
       if (outcome.extrapolated()) extrapolated++;
     } else if (failed++ < MOST_PROBLEMS_NAMED) {
-      say(Objects.requireNonNullElse(batch.place(row), "row " + cursor.rowNumber()) + ": " + outcome.problem());
+      say(
+          Objects.requireNonNullElse(batch.place(row), "row " + cursor.rowNumber())
+              + ": "
+              + outcome.problem());
     }
   }
 
@@ -151,7 +157,9 @@ final class PredictJob extends RowJob {
                   ? ", " + Display.count(extrapolated) + " of them outside the fitted range"
                   : "")
               + (failed > 0 ? "; " + Display.count(failed) + " could not be" : "")
-              + (replayed > 0 ? "; " + Display.count(replayed) + " repeated or retained, and passed over" : ""));
+              + (replayed > 0
+                  ? "; " + Display.count(replayed) + " repeated or retained, and passed over"
+                  : ""));
     }
     return answered == 0 && (failed > 0 || options.score()) ? ExitStatus.UNUSABLE : ExitStatus.OK;
   }

@@ -1,14 +1,10 @@
 package io.fluxfit.cli.predict;
 
-import io.fluxfit.fit.Calibration.Estimate;
-import io.fluxfit.fit.Calibration.Solution;
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Header;
-import io.fluxfit.ingest.RowVariables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** What is asked of each row, and what the row must have for that. */
 final class Question {
@@ -26,7 +22,6 @@ final class Question {
     this.variables = variables;
     this.columns = columns;
   }
-
 
   static Question toPredict(Model model) {
     return new Question(-1, model.rightSidePlaces(), model.inReadingOrder().inputs());
@@ -54,6 +49,7 @@ final class Question {
   }
 
   private static IntStream bothSides(Model model) {
-    return IntStream.concat(IntStream.of(model.rightSidePlaces()), IntStream.of(model.leftSidePlaces()));
+    return IntStream.concat(
+        IntStream.of(model.rightSidePlaces()), IntStream.of(model.leftSidePlaces()));
   }
 }

@@ -1,12 +1,12 @@
 package io.fluxfit.cli.predict;
 
-import io.fluxfit.formula.Evaluator;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Calibration.Estimate;
 import io.fluxfit.fit.Calibration.Solution;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.format.ReadOptions;
+import io.fluxfit.formula.Evaluator;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.RowVariables;
 import io.fluxfit.ingest.RowVariables.Origin;
@@ -55,7 +55,10 @@ final class SavedFitCursor {
     int[] places =
         rule == null
             ? new int[] {-1}
-            : rule.fields().stream().skip(rule.isColumn() ? 0 : 1).mapToInt(model.variables()::indexOf).toArray();
+            : rule.fields().stream()
+                .skip(rule.isColumn() ? 0 : 1)
+                .mapToInt(model.variables()::indexOf)
+                .toArray();
     operands = IntStream.of(places).allMatch(place -> place >= 0) ? places : null;
   }
 
@@ -75,7 +78,9 @@ final class SavedFitCursor {
     Skip skip = batch.skipped(row);
     if (skip != null) return Objects.requireNonNullElse(batch.detail(row), skip.label());
     if (own == null)
-      return key == null ? "the key is missing" : "there is no fit for the key " + Printable.excerpt(key);
+      return key == null
+          ? "the key is missing"
+          : "there is no fit for the key " + Printable.excerpt(key);
     if (!own.usable()) return "the saved fit is not usable: " + own.status();
     int unusable = supplier.unusableAmong(needed);
     return unusable < 0 ? null : supplier.problem(unusable);
@@ -114,7 +119,8 @@ final class SavedFitCursor {
   Estimate predict() {
     if (operands != null && Double.isNaN(weight)) {
       double target = fit().calibration().predictTarget(variables).predicted();
-      weighWith(model.leftSidePlaces().length == 1 || model.solvedTarget() != null ? target : Double.NaN);
+      weighWith(
+          model.leftSidePlaces().length == 1 || model.solvedTarget() != null ? target : Double.NaN);
     }
     return calibration().predict(variables);
   }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums up each key's misses, and writes them when the rows have ended. */
 final class ScoreTable implements Report {
-  private static final List<String> COLUMNS = List.of("type", "key", "n", "rmse", "bias", "coverage");
+  private static final List<String> COLUMNS =
+      List.of("type", "key", "n", "rmse", "bias", "coverage");
 
   private final SavedFitCursor cursor;
   private final Scorer scorer;
@@ -33,7 +34,8 @@ final class ScoreTable implements Report {
     if (problem != null) return new Outcome(false, problem);
     Misses misses = byKey.computeIfAbsent(rows.batch().key(row), key -> new Misses());
     long outside = misses.extrapolated();
-    String refusal = scorer.score(cursor.calibration(), cursor.fit().ranges(), cursor.variables(), misses);
+    String refusal =
+        scorer.score(cursor.calibration(), cursor.fit().ranges(), cursor.variables(), misses);
     return new Outcome(misses.extrapolated() > outside, refusal);
   }
 

@@ -3,8 +3,8 @@ package io.fluxfit.cli.wiring;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.read.BatchWithCells;
 import java.io.IOException;
-import java.util.List;
 import java.io.UncheckedIOException;
+import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
 

@@ -82,6 +82,82 @@ class PredictCommandTest {
     assertThat(Fluxfit.pipe("x,s\n1,Z\n", "predict", saved).status()).isEqualTo(1);
   }
 
+  private static double width(JsonNode row) {
+    return row.get("high").asDouble() - row.get("low").asDouble();
+  }
+
+  private static List<JsonNode> predict(String saved, String data, String... flags) {
+    Stream<String> call = Stream.of("predict", saved, "-o", "json");
+    return Fluxfit.pipe(data, Stream.concat(call, Stream.of(flags)).toArray(String[]::new))
+        .events();
+  }
+
+  @Test
+  void aReadingIsSolvedForItsInputOrSaysWhyNot() throws IOException {
+    String saved = save("x,y\n-1,1.1\n0,0\n1,0.9\n2,4\n3,9.05\n4,16\n", "y = a*x^2");
+    List<JsonNode> rows = predict(saved, "y\n9\n0.25\n-5\n100\nNA\n", "--solve", "X");
+    assertThat(rows.get(0).get("solved").asDouble())
+        .isCloseTo(3, within(0.01))
+        .isStrictlyBetween(rows.get(0).get("low").asDouble(), rows.get(0).get("high").asDouble());
+    assertThat(rows.get(1).get("problem").asText()).contains("more than one");
+    assertThat(rows.get(2).get("problem").asText()).contains("no solution");
+    assertThat(rows.get(3).get("extrapolated").asBoolean()).isTrue();
+    assertThat(rows.get(4).get("problem").asText()).isEqualTo("y is missing");
+    assertThat(Fluxfit.pipe("y\n1\n", "predict", saved, "--solve", "y").err())
+        .contains("not an input");
+  }
+
+  @Test
+  void eachKeyIsScoredOnTheRowsThatHaveATarget() throws IOException {
+    String saved =
+        save("s,x,y\nA,1,2.1\nA,1,1.9\nA,2,4\nB,1,1.1\nB,1,0.9\nB,2,2\n", "y = a*x", "--key", "s");
+    String later = "s,x,y\nA,1,2\nB,1,4\nA,2,8\nA,2,\nA,1,-9999\nA,-9999,1\nC,1,1\n";
+    Outcome outcome = Fluxfit.pipe(later, "predict", saved, "--score", "-o", "json");
+    JsonNode first = outcome.events("score").get(0);
+    assertThat(first.get("n").asInt()).isEqualTo(2);
+    assertThat(first.get("rmse").asDouble()).isCloseTo(Math.sqrt(8), within(1e-9));
+    assertThat(first.get("bias").asDouble()).isCloseTo(-2, within(1e-9));
+    assertThat(first.get("coverage").asDouble()).isEqualTo(0.5);
+    assertThat(outcome.events("score").get(1).get("key").asText()).isEqualTo("B");
+    assertThat(outcome.err()).contains("3 rows scored", "4 could not be", "code for no reading");
+    assertThat(Fluxfit.pipe("s,x\nA,1\n", "predict", saved, "--score").err())
+        .contains("no column 'y'");
+  }
+
+  @Test
+  void aLogarithmIsUndone() throws IOException {
+    JsonNode row = predict(save("x,y\n1,3\n2,7\n3,21\n", "log(y) = a*x"), "x\n2\n").get(0);
+    assertThat(row.get("target").asDouble())
+        .isCloseTo(Math.exp(row.get("predicted").asDouble()), within(1e-9));
+    assertThat(row.get("target_low").asDouble())
+        .isCloseTo(Math.exp(row.get("low").asDouble()), within(1e-9));
+  }
+
+  @Test
+  void anIntervalFollowsTheRowsSigmaWhereItHasOne() throws IOException {
+    String data = "x,y,sd\n1,2.1,0.1\n2,3.9,0.1\n3,6,0.1\n";
+    String saved = save(data, "y = a*x", "--sigma", "sd");
+    List<JsonNode> rows = predict(saved, "x,sd\n0,1\n0,\n");
+    assertThat(width(rows.get(0))).isCloseTo(2 * 1.96, within(1e-3));
+    assertThat(width(rows.get(1))).isCloseTo(0.2 * 1.96, within(1e-3));
+    assertThat(width(predict(saved, "x\n0\n").get(0))).isEqualTo(width(rows.get(1)));
+    assertThat(width(predict(saved, "x\n0\n", "--sigma", "1").get(0)))
+        .isEqualTo(width(rows.get(0)));
+    assertThat(Fluxfit.pipe("x\n0\n", "predict", saved, "--sigma", "typo").status()).isEqualTo(2);
+
+    List<JsonNode> relative = predict(save(data, "y = a*x", "--sigma", "0.05*y"), "x\n1\n10\n");
+    assertThat(width(relative.get(1))).isCloseTo(10 * width(relative.get(0)), within(1e-9));
+  }
+
+  @Test
+  void aLagReadsTheKeysEarlierRows() throws IOException {
+    String saved = save("x,y\n1,0\n5,2\n2,10\n4,4\n1,8\n", "y = a*lag(x, 1)");
+    List<JsonNode> rows = predict(saved, "s,x\nA,3\nB,4\nA,0\nB,0\n", "--key", "s");
+    assertThat(rows.get(1).get("problem").asText()).contains("no earlier value");
+    assertThat(rows.get(2).get("predicted").asDouble()).isCloseTo(6, within(1e-9));
+    assertThat(rows.get(3).get("predicted").asDouble()).isCloseTo(8, within(1e-9));
+  }
+
   @Test
   void aResultOfFormatOneStillApplies() throws IOException {
     Path saved =
