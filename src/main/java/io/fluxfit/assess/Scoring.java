@@ -31,13 +31,13 @@ public final class Scoring {
     Model joint = Columns.of(formulas.stream().map(Settings::model).toList());
     int[] places = joint.columns().stream().mapToInt(columns::indexOf).toArray();
     return Mono.using(
-        () -> new Comparison(joint, formulas, heldShare),
+        () -> new HoldoutRanking(joint, formulas, heldShare),
         comparison ->
             batches(observations, columns)
                 .publishOn(Schedulers.boundedElastic())
                 .doOnNext(batch -> comparison.add(batch.select(places, places.length)))
                 .then(Mono.fromCallable(comparison::rank)),
-        Comparison::close);
+        HoldoutRanking::close);
   }
 
   /** See {@code Fitter.score}. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * they would be in a fit.
  */
 final class SharedRows implements AutoCloseable {
-  enum Part {
+  enum RowRole {
     FITTED,
     HELD,
     NONE
@@ -187,22 +187,24 @@ final class SharedRows implements AutoCloseable {
   }
 
   /** Goes through the rows, with the part of each. */
-  void replay(BiConsumer<Batch, Part[]> each) {
+  void replay(BiConsumer<Batch, RowRole[]> each) {
     for (KeyRows own : byKey.values()) own.passed = 0;
     judged.replay(
         batch -> {
-          Part[] parts = new Part[batch.size()];
+          RowRole[] parts = new RowRole[batch.size()];
           for (int row = 0; row < parts.length; row++) parts[row] = part(batch, row);
           each.accept(batch, parts);
         });
   }
 
-  private Part part(Batch batch, int row) {
-    if (!(batch.weight(row) > 0)) return Part.NONE;
+  private RowRole part(Batch batch, int row) {
+    if (!(batch.weight(row) > 0)) return RowRole.NONE;
     if (Double.isNaN(heldShare))
-      return Boolean.TRUE.equals(batch.inRun(row)) ? Part.HELD : Part.FITTED;
+      return Boolean.TRUE.equals(batch.inRun(row)) ? RowRole.HELD : RowRole.FITTED;
     KeyRows own = of(batch, row);
-    return own.passed++ < own.usable - Math.round(heldShare * own.usable) ? Part.FITTED : Part.HELD;
+    return own.passed++ < own.usable - Math.round(heldShare * own.usable)
+        ? RowRole.FITTED
+        : RowRole.HELD;
   }
 
   @Override

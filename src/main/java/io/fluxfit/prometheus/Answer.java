@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
-import io.fluxfit.prometheus.QueryFailure.Kind;
+import io.fluxfit.prometheus.QueryFailure.Cause;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Answer {
 
   private static final JsonFactory JSON = new JsonFactory();
 
-  final List<Series> series = new ArrayList<>();
+  final List<TimeSeries> series = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
   String status = "";
   String errorType = "";
@@ -84,10 +84,10 @@ final class Answer {
   private void readSeries() throws IOException {
     if (series.size() >= Math.min(MOST_SERIES, MOST_POINTS / grid.size())) {
       throw new QueryFailure(
-          Kind.TOO_LARGE,
+          Cause.TOO_LARGE,
           "a query gives more than " + series.size() + " series; select or aggregate them");
     }
-    Series read = new Series(new LinkedHashMap<>(), new double[grid.size()], new BitSet());
+    TimeSeries read = new TimeSeries(new LinkedHashMap<>(), new double[grid.size()], new BitSet());
     for (String field = nextField(); !field.isEmpty(); field = nextField()) {
       hasHistograms |= field.equals("histograms");
       switch (field) {
@@ -108,7 +108,7 @@ final class Answer {
     }
   }
 
-  private void readPoint(Series into) throws IOException {
+  private void readPoint(TimeSeries into) throws IOException {
     expect(JsonToken.START_ARRAY);
     json.nextToken();
     long millis = Math.round(json.getDoubleValue() * 1e3);

@@ -24,23 +24,23 @@ final class Freshness {
   }
 
   /**
-   * Sets {@link Series#fresh}, from the grid's second step on.
+   * Sets {@link TimeSeries#fresh}, from the grid's second step on.
    *
    * @param learned samples up to this time are in earlier rows
    */
-  void mark(List<Series> answer, QueryApi server, Grid grid, long learned) {
-    Map<Map<String, String>, Series> groups = new HashMap<>();
+  void mark(List<TimeSeries> answer, QueryApi server, Grid grid, long learned) {
+    Map<Map<String, String>, TimeSeries> groups = new HashMap<>();
     Set<Set<String>> groupings = new HashSet<>();
-    for (Series group : sampleTimes(answer, server, grid)) {
+    for (TimeSeries group : sampleTimes(answer, server, grid)) {
       groups.put(group.labels, group);
       groupings.add(group.labels.keySet());
     }
-    for (Series series : answer) {
-      List<Series> behind = new ArrayList<>();
+    for (TimeSeries series : answer) {
+      List<TimeSeries> behind = new ArrayList<>();
       for (Set<String> names : groupings) {
         Map<String, String> labels = new HashMap<>(series.labels);
         labels.keySet().retainAll(names);
-        Series group = groups.get(labels);
+        TimeSeries group = groups.get(labels);
         if (group != null) behind.add(group);
       }
       for (int at = series.present.nextSetBit(1); at > 0; at = series.present.nextSetBit(at + 1))
@@ -48,9 +48,9 @@ final class Freshness {
     }
   }
 
-  private static boolean isFresh(Series series, List<Series> behind, int at, long after) {
+  private static boolean isFresh(TimeSeries series, List<TimeSeries> behind, int at, long after) {
     boolean known = false;
-    for (Series times : behind) {
+    for (TimeSeries times : behind) {
       if (!times.present.get(at)) continue;
       if (Math.round(times.values[at] * 1e3) > after) return true;
       known = true;
@@ -60,10 +60,10 @@ final class Freshness {
             || Double.compare(series.values[at], series.values[at - 1]) != 0);
   }
 
-  private List<Series> sampleTimes(List<Series> answer, QueryApi server, Grid grid) {
+  private List<TimeSeries> sampleTimes(List<TimeSeries> answer, QueryApi server, Grid grid) {
     if (!answerable || answer.isEmpty()) return List.of();
     Set<String> labels = new TreeSet<>();
-    for (Series series : answer) labels.addAll(series.labels.keySet());
+    for (TimeSeries series : answer) labels.addAll(series.labels.keySet());
     StringJoiner by = new StringJoiner(", ", "max by (", ") (");
     for (String label : labels)
       by.add(
@@ -80,7 +80,7 @@ final class Freshness {
     try {
       return server.range(query.toString(), grid);
     } catch (QueryFailure failure) {
-      if (failure.kind != QueryFailure.Kind.INVALID) throw failure;
+      if (failure.why != QueryFailure.Cause.INVALID) throw failure;
       // As for a selector of several metrics, whose series timestamp() cannot tell apart.
       answerable = false;
       return List.of();

@@ -1,6 +1,6 @@
 package io.fluxfit.prometheus;
 
-import io.fluxfit.prometheus.QueryFailure.Kind;
+import io.fluxfit.prometheus.QueryFailure.Cause;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +21,7 @@ final class Pager {
    * @param grid begins one step early, which is only there to compare with
    * @param answers the series of each query
    */
-  record Page(Grid grid, List<List<Series>> answers) {}
+  record StepPage(Grid grid, List<List<TimeSeries>> answers) {}
 
   private final QueryApi server;
   private final List<String> queries;
@@ -46,7 +46,7 @@ final class Pager {
   }
 
   /** The steps that follow {@code learned}, up to {@code end} or fewer; there must be one. */
-  Page read(long learned, long end) {
+  StepPage read(long learned, long end) {
     long first = stepAfter(learned);
     if (++pages % PAGES_BEFORE_GROWTH == 0) mostSteps = Math.min(MOST_STEPS, 2 * mostSteps);
     while (true) {
@@ -55,21 +55,21 @@ final class Pager {
       try {
         return read(new Grid(first, step, steps).withStepBefore(), learned);
       } catch (QueryFailure failure) {
-        boolean shrinks = failure.kind == Kind.TOO_LARGE || failure.kind == Kind.TIMED_OUT;
+        boolean shrinks = failure.why == Cause.TOO_LARGE || failure.why == Cause.TIMED_OUT;
         if (!shrinks || steps == 1) throw failure;
         mostSteps = (steps + 3) / 4;
       }
     }
   }
 
-  private Page read(Grid grid, long learned) {
-    List<List<Series>> answers = new ArrayList<>();
+  private StepPage read(Grid grid, long learned) {
+    List<List<TimeSeries>> answers = new ArrayList<>();
     for (int query = 0; query < queries.size(); query++) {
-      List<Series> answer = server.range(queries.get(query), grid);
+      List<TimeSeries> answer = server.range(queries.get(query), grid);
       freshness.get(query).mark(answer, server, grid, learned);
       answers.add(answer);
     }
     series = Math.max(series / 2, answers.stream().mapToInt(List::size).sum());
-    return new Page(grid, answers);
+    return new StepPage(grid, answers);
   }
 }

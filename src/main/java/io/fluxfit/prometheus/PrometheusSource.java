@@ -186,8 +186,8 @@ public final class PrometheusSource {
     Set<String> labels = new TreeSet<>();
     int count = 0;
     for (Map.Entry<String, String> query : queries.entrySet()) {
-      List<Series> found = sample(query.getValue(), now, span);
-      for (Series series : found) labels.addAll(series.labels.keySet());
+      List<TimeSeries> found = sample(query.getValue(), now, span);
+      for (TimeSeries series : found) labels.addAll(series.labels.keySet());
       count += found.size();
       if (found.isEmpty())
         sayOnce(
@@ -198,14 +198,14 @@ public final class PrometheusSource {
   }
 
   /** The series of the present, or if there are none, those at moments all through the history. */
-  private List<Series> sample(String query, long now, long span) {
-    List<Series> present = server.range(query, new Grid(now, step, 1));
+  private List<TimeSeries> sample(String query, long now, long span) {
+    List<TimeSeries> present = server.range(query, new Grid(now, step, 1));
     if (!present.isEmpty()) return present;
     long gap = Math.max(step, span / SURVEYED_MOMENTS);
     try {
       return server.range(query, new Grid(now - span, gap, (int) (span / gap) + 1));
     } catch (QueryFailure failure) {
-      if (failure.kind != QueryFailure.Kind.TOO_LARGE) throw failure;
+      if (failure.why != QueryFailure.Cause.TOO_LARGE) throw failure;
       return server.range(query, new Grid(now - span, step, 1));
     }
   }
@@ -278,6 +278,6 @@ public final class PrometheusSource {
         new Pager(server, queries.values(), step, seen.series),
         rows,
         retries,
-        new StepCursor.Span(after, seen.now - lag, lag, follows));
+        new StepCursor.ReadingPlan(after, seen.now - lag, lag, follows));
   }
 }

@@ -3,7 +3,7 @@ package io.fluxfit.prometheus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
-import io.fluxfit.prometheus.QueryFailure.Kind;
+import io.fluxfit.prometheus.QueryFailure.Cause;
 import io.fluxfit.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,7 +69,7 @@ final class QueryApi {
     return Math.round(seconds * 1e3);
   }
 
-  List<Series> range(String query, Grid grid) {
+  List<TimeSeries> range(String query, Grid grid) {
     String span =
         "&start="
             + seconds(grid.first())
@@ -100,11 +100,11 @@ final class QueryApi {
       }
       return answer(request, query, grid);
     } catch (UnknownHostException unknown) {
-      throw failure(Kind.UNAVAILABLE, "cannot be reached: the host is unknown");
+      throw failure(Cause.UNAVAILABLE, "cannot be reached: the host is unknown");
     } catch (SSLHandshakeException untrusted) {
-      throw failure(Kind.REFUSED, "cannot be reached over TLS: " + untrusted.getMessage());
+      throw failure(Cause.REFUSED, "cannot be reached over TLS: " + untrusted.getMessage());
     } catch (IOException broken) {
-      throw failure(Kind.UNAVAILABLE, "cannot be reached: " + broken.getMessage());
+      throw failure(Cause.UNAVAILABLE, "cannot be reached: " + broken.getMessage());
     }
   }
 
@@ -115,7 +115,7 @@ final class QueryApi {
       if (status / 100 == 3) {
         String target = Objects.requireNonNullElse(request.getHeaderField("Location"), "nowhere");
         throw failure(
-            Kind.REFUSED,
+            Cause.REFUSED,
             "redirects to %s, and no redirect is followed; give the final address"
                 .formatted(target.replaceFirst("//.*@", "//").replaceFirst("[?#].*", "")));
       }
@@ -124,7 +124,7 @@ final class QueryApi {
       if (answer == null || !answer.status.equals("success")) throw notPrometheus();
       return whole(answer, query);
     } catch (SocketTimeoutException slow) {
-      throw failure(Kind.TIMED_OUT, "did not answer within " + ANSWER_MILLIS / 1000 + " s");
+      throw failure(Cause.TIMED_OUT, "did not answer within " + ANSWER_MILLIS / 1000 + " s");
     }
   }
 
@@ -135,7 +135,7 @@ final class QueryApi {
       return body == null ? null : Answer.read(body, grid);
     } catch (JacksonException unreadable) {
       if (status == 200 && String.valueOf(request.getContentType()).contains("json"))
-        throw failure(Kind.UNAVAILABLE, "sent an answer that is cut off or garbled");
+        throw failure(Cause.UNAVAILABLE, "sent an answer that is cut off or garbled");
       return null;
     }
   }
@@ -143,18 +143,18 @@ final class QueryApi {
   private QueryFailure refusal(int status, @Nullable Answer answer, String query) {
     if (status == 401 || status == 403)
       return failure(
-          Kind.REFUSED, "denies access (HTTP " + status + "); check " + Credentials.NAMES);
+          Cause.REFUSED, "denies access (HTTP " + status + "); check " + Credentials.NAMES);
     String type = answer == null ? "" : answer.errorType;
     String error = answer == null || answer.error.isEmpty() ? "HTTP " + status : answer.error;
     if (type.equals("timeout") || status == 504)
-      return failure(Kind.TIMED_OUT, "timed out on " + query + ": " + error);
+      return failure(Cause.TIMED_OUT, "timed out on " + query + ": " + error);
     if (status == 413 || (status != 429 && error.matches("(?is).*(too many samples|exceed).*")))
-      return failure(Kind.TOO_LARGE, "finds " + query + " too large: " + error);
+      return failure(Cause.TOO_LARGE, "finds " + query + " too large: " + error);
     if (status >= 500 || status == 429 || status == 408 || status == 499)
-      return failure(Kind.UNAVAILABLE, "is not available: " + error);
-    if (!type.isEmpty()) return failure(Kind.INVALID, "cannot evaluate " + query + ": " + error);
+      return failure(Cause.UNAVAILABLE, "is not available: " + error);
+    if (!type.isEmpty()) return failure(Cause.INVALID, "cannot evaluate " + query + ": " + error);
     return failure(
-        Kind.REFUSED,
+        Cause.REFUSED,
         "has no query API there (" + error + "); check the scheme and the path prefix");
   }
 
@@ -162,13 +162,13 @@ final class QueryApi {
   private Answer whole(Answer answer, String query) {
     for (String warning : answer.warnings) {
       if (!warning.startsWith("PromQL "))
-        throw failure(Kind.UNAVAILABLE, "gave only part of the data: " + warning);
+        throw failure(Cause.UNAVAILABLE, "gave only part of the data: " + warning);
       notices.accept(worded("says of " + query + ": " + warning));
     }
-    if (answer.partial) throw failure(Kind.UNAVAILABLE, "gave only part of the data");
+    if (answer.partial) throw failure(Cause.UNAVAILABLE, "gave only part of the data");
     if (answer.hasHistograms) {
       throw failure(
-          Kind.INVALID,
+          Cause.INVALID,
           "gives histograms for " + query + "; make numbers of them, as with histogram_quantile");
     }
     return answer;
@@ -176,11 +176,11 @@ final class QueryApi {
 
   private QueryFailure notPrometheus() {
     return failure(
-        Kind.REFUSED, "does not answer as Prometheus does; check the port and the path prefix");
+        Cause.REFUSED, "does not answer as Prometheus does; check the port and the path prefix");
   }
 
-  private QueryFailure failure(Kind kind, String what) {
-    return new QueryFailure(kind, worded(what));
+  private QueryFailure failure(Cause why, String what) {
+    return new QueryFailure(why, worded(what));
   }
 
   private String worded(String what) {

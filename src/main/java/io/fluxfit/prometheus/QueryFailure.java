@@ -5,7 +5,7 @@ final class QueryFailure extends IllegalStateException {
   private static final long serialVersionUID = 1;
 
   /** What could help. */
-  enum Kind {
+  enum Cause {
     /** Nothing: the server cannot evaluate the query. */
     INVALID,
     /** Another address, or other credentials. */
@@ -18,10 +18,10 @@ final class QueryFailure extends IllegalStateException {
     UNAVAILABLE
   }
 
-  final Kind kind;
+  final Cause why;
 
-  QueryFailure(Kind kind, String message) {
+  QueryFailure(Cause why, String message) {
     super(message);
-    this.kind = kind;
+    this.why = why;
   }
 }

@@ -8,10 +8,11 @@ import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Header;
-import io.fluxfit.prometheus.Pager.Page;
+import io.fluxfit.prometheus.Pager.StepPage;
 import io.fluxfit.prometheus.SeriesMatcher.Match;
 import io.fluxfit.read.MessageReader;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.rows.Aligner;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class RowAssembler {
   static final String TIME = "time";
 
-  private record Claim(Series target, @Nullable String key) {}
+  private record Claim(TimeSeries target, @Nullable String key) {}
 
   private final List<String> queries;
   private final List<String> columns;
@@ -40,9 +41,12 @@ final class RowAssembler {
   /** The column behind each name that the formula or an option reads. */
   private final Map<String, String> read = new HashMap<>();
 
+  /** Whether a join or an average follows, which is to get each new sample and no repeat. */
+  private final boolean partial;
+
   private final boolean[] isTarget;
   private final Map<String, String> fields = new HashMap<>();
-  private final @Nullable Series[] row;
+  private final @Nullable TimeSeries[] row;
   private List<Match> matches = List.of();
   private Grid grid = new Grid(0, 1, 0);
   private boolean unattended;
@@ -51,7 +55,7 @@ final class RowAssembler {
   /** Whether a series of a target is in several matches, and which has used it at this step. */
   private boolean sharesTargets;
 
-  private final Map<Claim, Series> claims = new HashMap<>();
+  private final Map<Claim, TimeSeries> claims = new HashMap<>();
 
   /** {@code columns} are the time, the labels and the queries. */
   RowAssembler(
@@ -68,7 +72,10 @@ final class RowAssembler {
     for (String name : ReadRequest.toFit(model, options).names())
       read.put(name, header.findIgnoringCase(name).orElse(name));
     key = read.get(options.key());
-    reader = new MessageReader(settings.model(), options, settings.needsTime());
+    partial = Aligner.serves(settings);
+    reader =
+        new MessageReader(
+            settings.model(), options.toBuilder().partial(partial).build(), settings.needsTime());
     List<String> targets =
         model.formula().targets().stream()
             .map(name -> header.findIgnoringCase(name).orElse(name))
@@ -84,7 +91,7 @@ final class RowAssembler {
                 .boxed()
                 .sorted(Comparator.comparing(query -> isTarget[query]))
                 .toList());
-    row = new Series[queries.size()];
+    row = new TimeSeries[queries.size()];
   }
 
   /** From now on series that do not match cost their rows, and do not end the reading. */
@@ -93,13 +100,13 @@ final class RowAssembler {
   }
 
   /** Takes up the next page. */
-  void turnTo(Page page) {
+  void turnTo(StepPage page) {
     grid = page.grid();
     matches = matcher.match(page.answers());
     if (matches.isEmpty()) return;
     for (int query = 0; query < queries.size(); query++)
       checkMatched(query, page.answers().get(query));
-    if (checked || page.answers().contains(List.<Series>of())) return;
+    if (checked || page.answers().contains(List.<TimeSeries>of())) return;
     checked = true;
     checkLabels(page);
     if (key == null && matches.size() > 1) {
@@ -109,21 +116,21 @@ final class RowAssembler {
     }
   }
 
-  private void checkLabels(Page page) {
+  private void checkLabels(StepPage page) {
     Set<String> labels = new HashSet<>();
-    for (List<Series> answer : page.answers())
-      for (Series series : answer) labels.addAll(series.labels.keySet());
+    for (List<TimeSeries> answer : page.answers())
+      for (TimeSeries series : answer) labels.addAll(series.labels.keySet());
     if (key != null && !labels.contains(key) && !queries.contains(key))
       object("no series has the label '" + key + "'; one is " + matches.get(0).leader());
   }
 
-  private void checkMatched(int query, List<Series> answer) {
-    Set<Series> matched = new HashSet<>();
+  private void checkMatched(int query, List<TimeSeries> answer) {
+    Set<TimeSeries> matched = new HashSet<>();
     for (Match match : matches) {
-      for (Series series : match.partners().get(query))
+      for (TimeSeries series : match.partners().get(query))
         sharesTargets |= !matched.add(series) && isTarget[query];
     }
-    Series left =
+    TimeSeries left =
         answer.stream().filter(series -> !matched.contains(series)).findFirst().orElse(null);
     if (left == null) return;
     String name = queries.get(query);
@@ -139,7 +146,7 @@ final class RowAssembler {
   }
 
   /** Whether it has no partner although its key is there. */
-  private boolean differsBeyondKey(Series series) {
+  private boolean differsBeyondKey(TimeSeries series) {
     String value = series.labels.get(key);
     return value == null
         || matches.stream().anyMatch(match -> value.equals(match.leader().labels.get(key)));
@@ -157,6 +164,10 @@ final class RowAssembler {
     claims.clear();
     for (Match match : matches) {
       String ambiguity = gather(match, step);
+      for (int query = 0; partial && query < row.length; query++) {
+        TimeSeries series = row[query];
+        if (series != null && !series.fresh.get(step)) row[query] = null;
+      }
       if (!hasValue()) continue;
       if (ambiguity == null && sharesTargets) ambiguity = claimTargets(match, step);
       if (ambiguity != null) {
@@ -181,9 +192,9 @@ final class RowAssembler {
   private @Nullable String gather(Match match, int step) {
     for (int query = 0; query < row.length; query++) {
       row[query] = null;
-      for (Series series : match.partners().get(query)) {
+      for (TimeSeries series : match.partners().get(query)) {
         if (!series.present.get(step)) continue;
-        Series other = row[query];
+        TimeSeries other = row[query];
         if (other != null && match.leader().present.get(step))
           return ambiguous(match.leader(), other, series);
         row[query] = series;
@@ -197,29 +208,29 @@ final class RowAssembler {
   /** One fit must not learn a target's sample twice, with different inputs. */
   private @Nullable String claimTargets(Match match, int step) {
     for (int query = 0; query < row.length; query++) {
-      Series target = row[query];
+      TimeSeries target = row[query];
       if (target == null || !isTarget[query]) continue;
-      Series rival = claims.put(new Claim(target, key(match, step)), match.leader());
+      TimeSeries rival = claims.put(new Claim(target, key(match, step)), match.leader());
       if (rival != null) return ambiguous(target, rival, match.leader());
     }
     return null;
   }
 
-  private static String ambiguous(Series one, Series first, Series second) {
+  private static String ambiguous(TimeSeries one, TimeSeries first, TimeSeries second) {
     return ("the series %s matches both %s and %s of another query; tell them apart with `key`,"
             + " select one, or aggregate them as with avg by (...)")
         .formatted(one, first, second);
   }
 
   private boolean isOnlyPartner(Match match) {
-    for (Series series : row)
+    for (TimeSeries series : row)
       if (series != null && !series.labels.keySet().containsAll(match.leader().labels.keySet()))
         return false;
     return true;
   }
 
   private boolean hasValue() {
-    for (Series series : row) if (series != null) return true;
+    for (TimeSeries series : row) if (series != null) return true;
     return false;
   }
 
@@ -228,7 +239,7 @@ final class RowAssembler {
     boolean hasTarget = false;
     boolean anyFresh = false;
     for (int query = 0; query < row.length; query++) {
-      Series series = row[query];
+      TimeSeries series = row[query];
       if (series == null) continue;
       if (isTarget[query] && series.fresh.get(step)) return true;
       hasTarget |= isTarget[query];
@@ -246,13 +257,13 @@ final class RowAssembler {
   private String text(String column, Match match, int step) {
     int query = queries.indexOf(column);
     if (query >= 0) {
-      Series series = row[query];
+      TimeSeries series = row[query];
       return series == null ? "" : NumberOutput.toString(series.values[step], true);
     }
     if (column.equals(TIME)) return Instant.ofEpochMilli(grid.time(step)).toString();
     String label = match.leader().labels.get(column);
     for (int other = 0; other < row.length && label == null; other++) {
-      Series series = row[other];
+      TimeSeries series = row[other];
       if (series != null) label = series.labels.get(column);
     }
     return label == null ? "" : label;

@@ -21,7 +21,7 @@ final class SeriesMatcher {
    *
    * @param partners for each query, the series that match it, at whatever times
    */
-  record Match(Series leader, List<List<Series>> partners) {}
+  record Match(TimeSeries leader, List<List<TimeSeries>> partners) {}
 
   /** No label has the empty value. */
   private static final String VARIES = "";
@@ -40,15 +40,16 @@ final class SeriesMatcher {
   }
 
   /** One match for each series of the query that is finest: it has the key, and the most series. */
-  List<Match> match(List<List<Series>> answers) {
+  List<Match> match(List<List<TimeSeries>> answers) {
     int leading = preference.get(0);
     for (int query : preference) {
-      for (Series series : answers.get(query))
+      for (TimeSeries series : answers.get(query))
         series.labels.forEach((name, value) -> note(query, name, value));
       if (fineness(query, answers) > fineness(leading, answers)) leading = query;
     }
     List<Match> matches = new ArrayList<>();
-    for (Series leader : answers.get(leading)) matches.add(new Match(leader, new ArrayList<>()));
+    for (TimeSeries leader : answers.get(leading))
+      matches.add(new Match(leader, new ArrayList<>()));
     for (int query = 0; query < answers.size(); query++) {
       Index index = new Index(answers.get(query), ignored(leading, query));
       for (Match match : matches)
@@ -61,7 +62,7 @@ final class SeriesMatcher {
     constants.get(query).merge(name, value, (old, now) -> old.equals(now) ? old : VARIES);
   }
 
-  private long fineness(int query, List<List<Series>> answers) {
+  private long fineness(int query, List<List<TimeSeries>> answers) {
     int count = answers.get(query).size();
     return count > 0 && constants.get(query).containsKey(key)
         ? count + (1L << Integer.SIZE)
@@ -85,18 +86,18 @@ final class SeriesMatcher {
   private static final class Index {
     private record Layouts(Set<String> own, Set<String> leaders) {}
 
-    private final Map<Set<String>, List<Series>> byLayout = new LinkedHashMap<>();
-    private final Map<Layouts, Map<Map<String, String>, List<Series>>> tables = new HashMap<>();
+    private final Map<Set<String>, List<TimeSeries>> byLayout = new LinkedHashMap<>();
+    private final Map<Layouts, Map<Map<String, String>, List<TimeSeries>>> tables = new HashMap<>();
     private final Set<String> ignored;
 
-    Index(List<Series> answer, Set<String> ignored) {
+    Index(List<TimeSeries> answer, Set<String> ignored) {
       this.ignored = ignored;
-      for (Series series : answer)
+      for (TimeSeries series : answer)
         byLayout.computeIfAbsent(series.labels.keySet(), names -> new ArrayList<>()).add(series);
     }
 
-    List<Series> find(Series leader) {
-      List<Series> found = new ArrayList<>();
+    List<TimeSeries> find(TimeSeries leader) {
+      List<TimeSeries> found = new ArrayList<>();
       for (Set<String> layout : byLayout.keySet()) {
         found.addAll(
             tables
@@ -106,16 +107,16 @@ final class SeriesMatcher {
       return found;
     }
 
-    private Map<Map<String, String>, List<Series>> table(Layouts layouts) {
-      Map<Map<String, String>, List<Series>> table = new HashMap<>();
-      for (Series series : byLayout.getOrDefault(layouts.own, List.of()))
+    private Map<Map<String, String>, List<TimeSeries>> table(Layouts layouts) {
+      Map<Map<String, String>, List<TimeSeries>> table = new HashMap<>();
+      for (TimeSeries series : byLayout.getOrDefault(layouts.own, List.of()))
         table
             .computeIfAbsent(shared(series, layouts.leaders), labels -> new ArrayList<>())
             .add(series);
       return table;
     }
 
-    private Map<String, String> shared(Series series, Set<String> others) {
+    private Map<String, String> shared(TimeSeries series, Set<String> others) {
       Map<String, String> labels = new HashMap<>(series.labels);
       labels.keySet().removeIf(name -> ignored.contains(name) || !others.contains(name));
       return labels;

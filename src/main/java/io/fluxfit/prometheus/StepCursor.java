@@ -1,7 +1,7 @@
 package io.fluxfit.prometheus;
 
 import io.fluxfit.fit.Batch;
-import io.fluxfit.prometheus.Pager.Page;
+import io.fluxfit.prometheus.Pager.StepPage;
 import io.fluxfit.prometheus.Retries.Patience;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +25,13 @@ final class StepCursor {
    * @param end the last moment of the history
    * @param delay how old a step must be to be read
    */
-  record Span(long after, long end, long delay, boolean follows) {}
+  record ReadingPlan(long after, long end, long delay, boolean follows) {}
 
   private final QueryApi server;
   private final Pager pager;
   private final RowAssembler rows;
   private final Retries retries;
-  private final Span span;
+  private final ReadingPlan span;
   private long learned;
   private long end;
 
@@ -42,7 +42,7 @@ final class StepCursor {
   private int nextStep;
   private long pause;
 
-  StepCursor(QueryApi server, Pager pager, RowAssembler rows, Retries retries, Span span) {
+  StepCursor(QueryApi server, Pager pager, RowAssembler rows, Retries retries, ReadingPlan span) {
     this.server = server;
     this.pager = pager;
     this.rows = rows;
@@ -98,7 +98,7 @@ final class StepCursor {
       skew = System.currentTimeMillis() - now;
       end = now - span.delay;
     }
-    Page page = pager.read(learned, end);
+    StepPage page = pager.read(learned, end);
     retries.succeeded();
     rows.turnTo(page);
     grid = page.grid();

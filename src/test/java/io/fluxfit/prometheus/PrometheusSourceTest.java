@@ -135,6 +135,25 @@ class PrometheusSourceTest {
   }
 
   @Test
+  void anAverageIsOfTheSamplesAndNotOfTheirRepeats() {
+    JsonNode got =
+        fit(
+                "y ~ x",
+                "--query",
+                "x=raw{s='a'}",
+                "--query",
+                "y=ref{s='a'}",
+                "--step",
+                "20s",
+                "--average",
+                "10m")
+            .result();
+    JsonNode want =
+        Fluxfit.pipe(CSV.toString(), "fit", "y ~ x", "--average", "10m", "-o", "json").result();
+    assertThat(got.get("params")).isEqualTo(want.get("params"));
+  }
+
+  @Test
   void aMisspeltMetricIsNamed() {
     Outcome outcome = fit("y ~ elapsed", "--query", "y=ambiant", "--key", "room");
     assertThat(outcome.err()).contains("shows no series: ambiant");

@@ -160,7 +160,7 @@ class BatchReaderTest {
     BatchReader input =
         new BatchReader(
             ByteSource.stream(new ByteArrayInputStream(text)),
-            ReadRequest.toPredict(model, ReadOptions.defaults()));
+            ReadRequest.toApply(model, ReadOptions.defaults(), model.inputs()));
     BatchWithCells records = input.records(false).blockFirst(RowsAsText.PATIENCE);
     assertThat(input.columns()).containsExactly("note", "X");
     assertThat(records.cells()).containsExactly(List.of("a;b", "1,5"));

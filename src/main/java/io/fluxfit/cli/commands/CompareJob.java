@@ -1,10 +1,9 @@
 package io.fluxfit.cli.commands;
 
-import io.fluxfit.assess.Comparison;
+import io.fluxfit.assess.HoldoutRanking;
 import io.fluxfit.assess.JointBinding;
 import io.fluxfit.cli.console.ExitStatus;
 import io.fluxfit.cli.options.CompareOptions;
-import io.fluxfit.cli.wiring.InputSource;
 import io.fluxfit.cli.wiring.ProcessContext;
 import io.fluxfit.cli.wiring.PrometheusFeature;
 import io.fluxfit.cli.wiring.RowJob;
@@ -16,6 +15,7 @@ import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.rows.Wanted;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.Rankings;
 import io.fluxfit.write.RowWriter;
@@ -71,14 +71,15 @@ final class CompareJob extends RowJob {
 
   @Override
   protected int work() throws IOException {
-    if (InputSource.isUrl(options.source()) && !PrometheusFeature.isMeant(options))
+    if (CompareOptions.isUrl(options.source()) && !PrometheusFeature.isMeant(options))
       throw new IllegalArgumentException(
           "compare needs a source that ends: files, a pipe or Prometheus");
     RowSource source = connectAndOpen();
     List<Settings> formulas = options.settings(binding.models());
     settings = toRead(source.model(), formulas.get(0));
-    try (Comparison comparison = new Comparison(source.model(), formulas, options.heldShare())) {
-      forEach(withoutText(source.batches(this)), rows -> comparison.add(rows.batch()));
+    try (HoldoutRanking comparison =
+        new HoldoutRanking(source.model(), formulas, options.heldShare())) {
+      forEach(wholeRows(source, Wanted.PAIRS), rows -> comparison.add(rows.batch()));
       if (process().isStopped()) say("stopped early; the ranking is of the rows that were read");
       List<Score> scores = comparison.rank();
       summarise(comparison);
@@ -91,7 +92,7 @@ final class CompareJob extends RowJob {
 
   /** Forgetting is the one thing of a fit's that the source must know: it may need the time. */
   private Settings toRead(Model joint, Settings fit) {
-    Settings reading = new Settings(joint);
+    Settings reading = options.reading().settings(joint);
     for (Setting<Span> forgetting : List.of(Setting.WINDOW, Setting.HALF_LIFE)) {
       Span span = fit.find(forgetting);
       if (span != null) reading = reading.with(forgetting, span);
@@ -99,7 +100,7 @@ final class CompareJob extends RowJob {
     return reading;
   }
 
-  private void summarise(Comparison comparison) {
+  private void summarise(HoldoutRanking comparison) {
     if (!comparison.skipped().isEmpty())
       say("for every formula alike, " + Display.skipped(comparison.skipped()));
     if (comparison.keysLeftOut() > 0) {

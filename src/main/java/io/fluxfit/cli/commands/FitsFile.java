@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fluxfit.cli.options.FitOptions;
 import io.fluxfit.cli.options.OptionParser;
 import io.fluxfit.cli.options.ProcessOptions;
-import io.fluxfit.cli.wiring.InputSource;
 import io.fluxfit.formula.Formula;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,7 +168,7 @@ final class FitsFile {
   private String source(Node node) {
     String source = text(node);
     if (!source.equals(FitOptions.STANDARD_INPUT))
-      return source.equals("http") || InputSource.isUrl(source) ? source : beside(source);
+      return FitOptions.isFile(source) ? beside(source) : source;
     if (readsStandardInput) throw mistake(node, "only one fit can read standard input");
     readsStandardInput = true;
     return source;

@@ -1,6 +1,6 @@
 package io.fluxfit.cli.options;
 
-import io.fluxfit.assess.Comparison;
+import io.fluxfit.assess.HoldoutRanking;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
@@ -131,11 +131,11 @@ public final class CompareOptions extends JobOptions {
     return output;
   }
 
-  /** The share of the rows to hold out, or {@link Comparison#MARKED_ROWS}. */
+  /** The share of the rows to hold out, or {@link HoldoutRanking#MARKED_ROWS}. */
   public double heldShare() {
     return holdout.matches(PERCENTAGE)
         ? OptionValues.number("--holdout", holdout.replace("%", "")) / 100
-        : Comparison.MARKED_ROWS;
+        : HoldoutRanking.MARKED_ROWS;
   }
 
   /** Readers mark the rows that meet a condition as they do those of a run. */

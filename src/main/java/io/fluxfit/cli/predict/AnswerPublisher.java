@@ -18,11 +18,11 @@ final class AnswerPublisher {
   private final SavedFitCursor cursor;
   private final boolean solves;
 
-  AnswerPublisher(Outlet outlet, String name, SavedFitCursor cursor, Question question) {
+  AnswerPublisher(Outlet outlet, String name, SavedFitCursor cursor, RowNeeds needs) {
     this.outlet = outlet;
     this.name = name;
     this.cursor = cursor;
-    solves = question.solved >= 0;
+    solves = needs.solved >= 0;
   }
 
   void send(Batch batch, int row, Estimate answer, @Nullable Estimate target) throws IOException {

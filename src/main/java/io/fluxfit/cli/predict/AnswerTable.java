@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each row with its answer. One that has none is written too, with the reason. */
-final class AnswerTable implements Report {
+final class AnswerTable implements RowReport {
   private static final Estimate NONE = new Estimate(Double.NaN, Double.NaN, Double.NaN);
 
   private final SavedFitCursor cursor;
@@ -24,7 +24,7 @@ final class AnswerTable implements Report {
 
   AnswerTable(
       SavedFitCursor cursor,
-      Question question,
+      RowNeeds needs,
       OwnColumns own,
       Console console,
       RowWriter.Syntax syntax,
@@ -34,7 +34,7 @@ final class AnswerTable implements Report {
     this.own = own;
     this.console = console;
     this.publisher = publisher;
-    solved = question.solved;
+    solved = needs.solved;
     undoesLeftSide = solved < 0 && cursor.model().solvedTarget() != null;
     writer = RowWriter.of(syntax, console.output(), header());
   }
@@ -54,7 +54,7 @@ final class AnswerTable implements Report {
   }
 
   @Override
-  public Outcome add(BatchWithCells rows, int row, @Nullable String known) throws IOException {
+  public RowFate add(BatchWithCells rows, int row, @Nullable String known) throws IOException {
     String problem = known;
     Estimate answer = NONE;
     if (problem == null && solved >= 0) {
@@ -79,7 +79,7 @@ final class AnswerTable implements Report {
     if (undoesLeftSide) write(target == null ? NONE : target);
     writer.endRow();
     if (publisher != null && problem == null) publisher.send(rows.batch(), row, answer, target);
-    return new Outcome(answer.extrapolated(), problem);
+    return new RowFate(answer.extrapolated(), problem);
   }
 
   private void write(Estimate estimate) throws IOException {

@@ -4,7 +4,6 @@ import io.fluxfit.assess.Columns;
 import io.fluxfit.cli.console.Console;
 import io.fluxfit.cli.console.ExitStatus;
 import io.fluxfit.cli.options.PredictOptions;
-import io.fluxfit.cli.wiring.InputSource;
 import io.fluxfit.cli.wiring.Outlet;
 import io.fluxfit.cli.wiring.ProcessContext;
 import io.fluxfit.cli.wiring.RowJob;
@@ -20,6 +19,7 @@ import io.fluxfit.kafka.KafkaUrl;
 import io.fluxfit.read.BatchWithCells;
 import io.fluxfit.read.cell.WeightRule;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.rows.Aligner;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.SavedResults;
 import java.io.IOException;
@@ -32,7 +32,7 @@ final class PredictJob extends RowJob {
 
   private final PredictOptions options;
   private final SavedResults saved;
-  private final Question question;
+  private final RowNeeds needs;
   private final ReadRequest request;
   private final Settings settings;
   private final SavedFitCursor cursor;
@@ -48,28 +48,28 @@ final class PredictJob extends RowJob {
     saved = options.saved();
     String input = options.solve();
     Model model = saved.model();
-    question =
+    needs =
         input != null
-            ? Question.toSolve(model, input)
-            : options.score() ? Question.toScore(model) : Question.toPredict(model);
+            ? RowNeeds.toSolve(model, input)
+            : options.score() ? RowNeeds.toScore(model) : RowNeeds.toPredict(model);
     ReadOptions reading = options.readOptions(saved);
     // A Kafka record has a key of its own.
     if (saved.isKeyed() && reading.key() == null && !KafkaUrl.isMeant(options.source()))
       throw new IllegalArgumentException(
           "the result has a fit for each key; name the column with --key");
-    Model read = modelToRead(model);
-    request = ReadRequest.toApply(read, reading, question.columns);
-    settings = new Settings(read).with(Setting.NAME, saved.name());
-    cursor = new SavedFitCursor(saved, read.columns(), reading, question.variables);
+    Model read = reading.partial() ? model : modelToRead(model);
+    request = ReadRequest.toApply(read, reading, needs.columns);
+    settings = options.reading().settings(read).with(Setting.NAME, saved.name());
+    cursor = new SavedFitCursor(saved, read.columns(), reading, needs.variables);
   }
 
   /** A bare number from a broker is read as the target, so the one column needed is made that. */
   private Model modelToRead(Model model) {
     boolean bare =
-        InputSource.isUrl(options.source())
-            && question.columns.size() == 1
+        PredictOptions.isUrl(options.source())
+            && needs.columns.size() == 1
             && model.lookbacks().isEmpty();
-    return bare ? Columns.of(List.of(), question.columns, model.needsTime()) : model;
+    return bare ? Columns.of(List.of(), needs.columns, model.needsTime()) : model;
   }
 
   @Override
@@ -100,31 +100,35 @@ final class PredictJob extends RowJob {
   @Override
   protected int work() throws IOException {
     RowSource source = connectAndOpen();
-    List<String> columns = source.columns();
-    if (options.namesWeight() && !columns.isEmpty())
-      Objects.requireNonNull(WeightRule.from(readOptions())).columnsIn(new Header(columns));
-    Report report = report(columns);
-    forEach(source.records(this), rows -> take(rows, report));
+    List<String> columns =
+        Aligner.serves(settings) || options.score() ? List.of() : source.columns();
+    if (options.namesWeight() && !source.columns().isEmpty())
+      Objects.requireNonNull(WeightRule.from(readOptions()))
+          .columnsIn(new Header(source.columns()));
+    RowReport report = report(columns);
+    forEach(
+        columns.isEmpty() ? wholeRows(source, needs.wanted) : source.records(this),
+        rows -> take(rows, report));
     report.finish();
     return summarise();
   }
 
-  private Report report(List<String> columns) throws IOException {
+  private RowReport report(List<String> columns) throws IOException {
     Console console = process().console();
     if (options.score()) return new ScoreTable(cursor, options.output(), console.output());
     Outlet outlet = outlet();
     return new AnswerTable(
         cursor,
-        question,
+        needs,
         columns.isEmpty()
             ? new OwnColumns.AsRead(settings.model().columns())
             : new OwnColumns.AsWritten(columns),
         console,
         options.output(),
-        outlet == null ? null : new AnswerPublisher(outlet, name(), cursor, question));
+        outlet == null ? null : new AnswerPublisher(outlet, name(), cursor, needs));
   }
 
-  private void take(BatchWithCells rows, Report report) throws IOException {
+  private void take(BatchWithCells rows, RowReport report) throws IOException {
     Batch batch = rows.batch();
     for (int row = 0; row < batch.size(); row++) {
       String problem = cursor.load(batch, row);
@@ -135,7 +139,7 @@ final class PredictJob extends RowJob {
     report.flush();
   }
 
-  private void count(Report.Outcome outcome, Batch batch, int row) {
+  private void count(RowReport.RowFate outcome, Batch batch, int row) {
     if (outcome.problem() == null) {
       answered++;
       if (outcome.extrapolated()) extrapolated++;
@@ -152,7 +156,7 @@ final class PredictJob extends RowJob {
     if (extrapolated + failed + replayed > 0 && !process().console().isClosed()) {
       say(
           Display.count(answered, "row")
-              + (options.score() ? " scored" : question.solved < 0 ? " predicted" : " solved")
+              + (options.score() ? " scored" : needs.solved < 0 ? " predicted" : " solved")
               + (extrapolated > 0
                   ? ", " + Display.count(extrapolated) + " of them outside the fitted range"
                   : "")

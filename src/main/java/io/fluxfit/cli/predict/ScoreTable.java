@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up each key's misses, and writes them when the rows have ended. */
-final class ScoreTable implements Report {
+final class ScoreTable implements RowReport {
   private static final List<String> COLUMNS =
       List.of("type", "key", "n", "rmse", "bias", "coverage");
 
@@ -30,13 +30,13 @@ final class ScoreTable implements Report {
   }
 
   @Override
-  public Outcome add(BatchWithCells rows, int row, @Nullable String problem) {
-    if (problem != null) return new Outcome(false, problem);
+  public RowFate add(BatchWithCells rows, int row, @Nullable String problem) {
+    if (problem != null) return new RowFate(false, problem);
     Misses misses = byKey.computeIfAbsent(rows.batch().key(row), key -> new Misses());
     long outside = misses.extrapolated();
     String refusal =
         scorer.score(cursor.calibration(), cursor.fit().ranges(), cursor.variables(), misses);
-    return new Outcome(misses.extrapolated() > outside, refusal);
+    return new RowFate(misses.extrapolated() > outside, refusal);
   }
 
   @Override

@@ -58,7 +58,7 @@ public final class FitJob extends Job {
 
   Formula formula() {
     String text = options.mixins(StateFeature.class).get(0).asStored(this, options.formula());
-    return Formula.parse(text);
+    return Formula.parse(text).fixing(options.fixed());
   }
 
   @Override

@@ -32,7 +32,7 @@ public final class InputSource implements RowSource {
     JobOptions options = job.options();
     String name = options.source();
     ReadOptions reading = job.readOptions();
-    if (isUrl(name)) {
+    if (JobOptions.isUrl(name)) {
       throw new IllegalArgumentException(
           "a source is a file, -, http, mqtt[s]://, ws[s]://, kafka:// or prometheus[s]://, not "
               + name.substring(0, name.indexOf(':'))
@@ -66,10 +66,6 @@ public final class InputSource implements RowSource {
     BatchReader reader = new BatchReader(sources, request);
     job.onEnd(reader);
     return reader;
-  }
-
-  public static boolean isUrl(String source) {
-    return JobOptions.isUrl(source);
   }
 
   @Override

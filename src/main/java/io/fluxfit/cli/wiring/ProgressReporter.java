@@ -94,6 +94,7 @@ final class ProgressReporter implements AutoCloseable {
     if (totals.rows() == 0) return "waiting for rows";
     String line = rows(totals.rows());
     long skipped = totals.skipped().values().stream().mapToLong(Long::longValue).sum();
+    if (totals.predicted() > 0) line += ", " + Display.count(totals.predicted()) + " predicted";
     if (skipped > 0) line += ", " + Display.count(skipped) + " skipped";
     if (totals.missed() > 0) line += ", " + Display.count(totals.missed()) + " missed";
     if (!engine.has(null)) return line + ", " + Display.count(totals.keys(), "key");
@@ -125,6 +126,7 @@ final class ProgressReporter implements AutoCloseable {
       job.say(
           Display.count(totals.observations(), "row")
               + " used over all keys, "
+              + (totals.predicted() > 0 ? Display.count(totals.predicted()) + " predicted, " : "")
               + Display.skipped(totals.skipped()));
     }
     losses.summarise(totals.skipped().keySet(), totals.missed());

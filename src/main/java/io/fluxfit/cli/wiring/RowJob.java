@@ -2,6 +2,8 @@ package io.fluxfit.cli.wiring;
 
 import io.fluxfit.fit.Batch;
 import io.fluxfit.read.BatchWithCells;
+import io.fluxfit.rows.Aligner;
+import io.fluxfit.rows.Wanted;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -11,7 +13,7 @@ import reactor.core.publisher.Sinks;
 /** A job that goes through its source's rows itself, with no session. */
 public abstract class RowJob extends Job {
   /** What is done with each batch. It is the source's again afterwards. */
-  protected interface Step {
+  protected interface BatchTaker {
     void take(BatchWithCells rows) throws IOException;
   }
 
@@ -32,13 +34,13 @@ public abstract class RowJob extends Job {
   /**
    * Takes the rows until they end or the job is stopped. Each batch is acknowledged after its step.
    */
-  protected final void forEach(Flux<BatchWithCells> rows, Step step) {
+  protected final void forEach(Flux<BatchWithCells> rows, BatchTaker step) {
     Sinks.One<Boolean> stopped = Sinks.one();
     if (!begin(() -> stopped.tryEmitValue(true))) return;
     rows.takeUntilOther(stopped.asMono()).doOnNext(next -> take(next, step)).blockLast();
   }
 
-  private static void take(BatchWithCells rows, Step step) {
+  private static void take(BatchWithCells rows, BatchTaker step) {
     try {
       step.take(rows);
     } catch (IOException e) {
@@ -48,8 +50,9 @@ public abstract class RowJob extends Job {
     if (receipt != null) receipt.acknowledge(rows.batch().size(), 0);
   }
 
-  /** The same rows, for a step that needs no text. */
-  protected static Flux<BatchWithCells> withoutText(Flux<Batch> batches) {
-    return batches.map(batch -> new BatchWithCells(batch, List.of()));
+  /** The source's rows, joined or averaged where that is asked for, and with no text. */
+  protected final Flux<BatchWithCells> wholeRows(RowSource source, Wanted wanted) {
+    return Aligner.rows(source.batches(this), settings(), wanted)
+        .map(batch -> new BatchWithCells(batch, List.of()));
   }
 }

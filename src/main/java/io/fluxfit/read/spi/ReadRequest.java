@@ -53,10 +53,6 @@ public record ReadRequest(
     return new ReadRequest(model.formula(), model, options, anchors);
   }
 
-  public static ReadRequest toPredict(Model model, ReadOptions options) {
-    return new ReadRequest(model.formula(), model, options, model.inReadingOrder().inputs());
-  }
-
   /** Rows for a finished fit, which must have these columns and need not have their weights. */
   public static ReadRequest toApply(Model model, ReadOptions options, List<String> needed) {
     Formula formula = model.formula();

@@ -159,6 +159,15 @@ class PredictCommandTest {
   }
 
   @Test
+  void underAJoinAReadingNeedsNoReference() throws IOException {
+    String saved = save("x,z,y\n1,0,2\n0,1,3\n1,1,5\n2,1,7.01\n", "y = a*x + b*z");
+    String parts = "time,x,z\n2026-01-01T00:00:00Z,,1\n2026-01-01T00:00:05Z,10,\n";
+    List<JsonNode> rows = predict(saved, parts, "--join", "30s");
+    assertThat(rows.get(rows.size() - 1).get("predicted").asDouble()).isCloseTo(23, within(0.1));
+    assertThat(rows.get(rows.size() - 1).get("time").asText()).isEqualTo("2026-01-01T00:00:05Z");
+  }
+
+  @Test
   void aResultOfFormatOneStillApplies() throws IOException {
     Path saved =
         Files.writeString(

@@ -5,13 +5,13 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code predict} makes of the rows: a table of answers, or scores. */
-interface Report {
+interface RowReport {
   /**
    * Takes the row that the cursor is on.
    *
    * @param problem why it cannot be answered, if that is known already
    */
-  Outcome add(BatchWithCells rows, int row, @Nullable String problem) throws IOException;
+  RowFate add(BatchWithCells rows, int row, @Nullable String problem) throws IOException;
 
   /** A batch has ended, and the source may be long in giving the next. */
   default void flush() throws IOException {}
@@ -20,5 +20,5 @@ interface Report {
   default void finish() throws IOException {}
 
   /** What became of a row. */
-  record Outcome(boolean extrapolated, @Nullable String problem) {}
+  record RowFate(boolean extrapolated, @Nullable String problem) {}
 }

@@ -1,6 +1,6 @@
 package io.fluxfit.assess;
 
-import io.fluxfit.assess.SharedRows.Part;
+import io.fluxfit.assess.SharedRows.RowRole;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Score;
 import io.fluxfit.fit.Setting;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * cannot use counts for none. The source is read once, into a {@link Spool}, since its last rows
  * are known only at its end. For one thread at a time.
  */
-public final class Comparison implements AutoCloseable {
+public final class HoldoutRanking implements AutoCloseable {
   /**
    * In the place of a share: hold out the rows that their source has marked {@link Batch#inRun}.
    */
@@ -41,11 +41,11 @@ public final class Comparison implements AutoCloseable {
    * @param heldShare the share of each key's rows, from the last back
    * @throws IllegalArgumentException if the formulas cannot be compared
    */
-  public Comparison(Model joint, List<Settings> formulas, double heldShare) {
+  public HoldoutRanking(Model joint, List<Settings> formulas, double heldShare) {
     this(joint, formulas, heldShare, HEAP_BYTES);
   }
 
-  Comparison(Model joint, List<Settings> formulas, double heldShare, long heapBytes) {
+  HoldoutRanking(Model joint, List<Settings> formulas, double heldShare, long heapBytes) {
     if (heldShare <= 0 || heldShare >= 1)
       throw new IllegalArgumentException("`holdout` must be above 0% and below 100%");
     for (Settings settings : formulas) {
@@ -121,19 +121,19 @@ public final class Comparison implements AutoCloseable {
   private void replayFitted(Consumer<Batch> fit) {
     rows.replay(
         (batch, parts) -> {
-          Batch fitted = Arrays.asList(parts).contains(Part.HELD) ? batch.copy() : batch;
+          Batch fitted = Arrays.asList(parts).contains(RowRole.HELD) ? batch.copy() : batch;
           for (int row = 0; row < parts.length; row++)
-            if (parts[row] == Part.HELD) SharedRows.unweigh(fitted, row);
+            if (parts[row] == RowRole.HELD) SharedRows.unweigh(fitted, row);
           fit.accept(fitted);
         });
   }
 
   private void score(
-      List<Candidate> ranked, Set<@Nullable String> keys, Batch batch, Part[] parts) {
+      List<Candidate> ranked, Set<@Nullable String> keys, Batch batch, RowRole[] parts) {
     for (int row = 0; row < parts.length; row++) {
       for (Candidate one : ranked) one.see(batch, row);
-      if (parts[row] == Part.NONE || !keys.contains(batch.key(row))) continue;
-      boolean held = parts[row] == Part.HELD;
+      if (parts[row] == RowRole.NONE || !keys.contains(batch.key(row))) continue;
+      boolean held = parts[row] == RowRole.HELD;
       boolean predicted = true;
       for (Candidate one : ranked) predicted &= one.predict(batch, row, held, rows.isWeighted());
       if (predicted) for (Candidate one : ranked) one.count(batch, row, held);

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** One series of an answer, on the grid that was asked for. */
-final class Series {
+final class TimeSeries {
   /** Without the metric's name, and in the server's order. */
   final Map<String, String> labels;
 
@@ -18,7 +18,7 @@ final class Series {
   /** Those of them at which Prometheus had a new sample. */
   final BitSet fresh = new BitSet();
 
-  Series(Map<String, String> labels, double[] values, BitSet present) {
+  TimeSeries(Map<String, String> labels, double[] values, BitSet present) {
     this.labels = labels;
     this.values = values;
     this.present = present;
