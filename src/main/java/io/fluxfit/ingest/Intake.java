@@ -175,7 +175,8 @@ public final class Intake {
         admit(batch, next, first + next, time);
         continue;
       }
-      filtered |= reason == Skip.FILTERED || reason == Skip.BETWEEN_RUNS;
+      filtered |=
+          reason == Skip.FILTERED || reason == Skip.BETWEEN_RUNS || reason == Skip.NO_HISTORY;
       boolean predictOnly = predicting && lacksOnlyTarget(batch, next, time, reason);
       if (predictOnly && reason == Skip.MISSING) stage.tally.predicted();
       else skip(reason, batch, next, first + next);
