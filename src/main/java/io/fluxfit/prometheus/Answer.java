@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
-import io.fluxfit.prometheus.QueryFailure.Cause;
+import io.fluxfit.prometheus.QueryFailure.Obstacle;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ final class Answer {
   private void readSeries() throws IOException {
     if (series.size() >= Math.min(MOST_SERIES, MOST_POINTS / grid.size())) {
       throw new QueryFailure(
-          Cause.TOO_LARGE,
+          Obstacle.TOO_LARGE,
           "a query gives more than " + series.size() + " series; select or aggregate them");
     }
     TimeSeries read = new TimeSeries(new LinkedHashMap<>(), new double[grid.size()], new BitSet());

@@ -80,7 +80,7 @@ final class Freshness {
     try {
       return server.range(query.toString(), grid);
     } catch (QueryFailure failure) {
-      if (failure.why != QueryFailure.Cause.INVALID) throw failure;
+      if (failure.why != QueryFailure.Obstacle.INVALID) throw failure;
       // As for a selector of several metrics, whose series timestamp() cannot tell apart.
       answerable = false;
       return List.of();

@@ -1,6 +1,6 @@
 package io.fluxfit.prometheus;
 
-import io.fluxfit.prometheus.QueryFailure.Cause;
+import io.fluxfit.prometheus.QueryFailure.Obstacle;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -55,7 +55,7 @@ final class Pager {
       try {
         return read(new Grid(first, step, steps).withStepBefore(), learned);
       } catch (QueryFailure failure) {
-        boolean shrinks = failure.why == Cause.TOO_LARGE || failure.why == Cause.TIMED_OUT;
+        boolean shrinks = failure.why == Obstacle.TOO_LARGE || failure.why == Obstacle.TIMED_OUT;
         if (!shrinks || steps == 1) throw failure;
         mostSteps = (steps + 3) / 4;
       }

@@ -205,7 +205,7 @@ public final class PrometheusSource {
     try {
       return server.range(query, new Grid(now - span, gap, (int) (span / gap) + 1));
     } catch (QueryFailure failure) {
-      if (failure.why != QueryFailure.Cause.TOO_LARGE) throw failure;
+      if (failure.why != QueryFailure.Obstacle.TOO_LARGE) throw failure;
       return server.range(query, new Grid(now - span, step, 1));
     }
   }

@@ -3,7 +3,7 @@ package io.fluxfit.prometheus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
-import io.fluxfit.prometheus.QueryFailure.Cause;
+import io.fluxfit.prometheus.QueryFailure.Obstacle;
 import io.fluxfit.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -100,11 +100,11 @@ final class QueryApi {
       }
       return answer(request, query, grid);
     } catch (UnknownHostException unknown) {
-      throw failure(Cause.UNAVAILABLE, "cannot be reached: the host is unknown");
+      throw failure(Obstacle.UNAVAILABLE, "cannot be reached: the host is unknown");
     } catch (SSLHandshakeException untrusted) {
-      throw failure(Cause.REFUSED, "cannot be reached over TLS: " + untrusted.getMessage());
+      throw failure(Obstacle.REFUSED, "cannot be reached over TLS: " + untrusted.getMessage());
     } catch (IOException broken) {
-      throw failure(Cause.UNAVAILABLE, "cannot be reached: " + broken.getMessage());
+      throw failure(Obstacle.UNAVAILABLE, "cannot be reached: " + broken.getMessage());
     }
   }
 
@@ -115,7 +115,7 @@ final class QueryApi {
       if (status / 100 == 3) {
         String target = Objects.requireNonNullElse(request.getHeaderField("Location"), "nowhere");
         throw failure(
-            Cause.REFUSED,
+            Obstacle.REFUSED,
             "redirects to %s, and no redirect is followed; give the final address"
                 .formatted(target.replaceFirst("//.*@", "//").replaceFirst("[?#].*", "")));
       }
@@ -124,7 +124,7 @@ final class QueryApi {
       if (answer == null || !answer.status.equals("success")) throw notPrometheus();
       return whole(answer, query);
     } catch (SocketTimeoutException slow) {
-      throw failure(Cause.TIMED_OUT, "did not answer within " + ANSWER_MILLIS / 1000 + " s");
+      throw failure(Obstacle.TIMED_OUT, "did not answer within " + ANSWER_MILLIS / 1000 + " s");
     }
   }
 
@@ -135,7 +135,7 @@ final class QueryApi {
       return body == null ? null : Answer.read(body, grid);
     } catch (JacksonException unreadable) {
       if (status == 200 && String.valueOf(request.getContentType()).contains("json"))
-        throw failure(Cause.UNAVAILABLE, "sent an answer that is cut off or garbled");
+        throw failure(Obstacle.UNAVAILABLE, "sent an answer that is cut off or garbled");
       return null;
     }
   }
@@ -143,18 +143,19 @@ final class QueryApi {
   private QueryFailure refusal(int status, @Nullable Answer answer, String query) {
     if (status == 401 || status == 403)
       return failure(
-          Cause.REFUSED, "denies access (HTTP " + status + "); check " + Credentials.NAMES);
+          Obstacle.REFUSED, "denies access (HTTP " + status + "); check " + Credentials.NAMES);
     String type = answer == null ? "" : answer.errorType;
     String error = answer == null || answer.error.isEmpty() ? "HTTP " + status : answer.error;
     if (type.equals("timeout") || status == 504)
-      return failure(Cause.TIMED_OUT, "timed out on " + query + ": " + error);
+      return failure(Obstacle.TIMED_OUT, "timed out on " + query + ": " + error);
     if (status == 413 || (status != 429 && error.matches("(?is).*(too many samples|exceed).*")))
-      return failure(Cause.TOO_LARGE, "finds " + query + " too large: " + error);
+      return failure(Obstacle.TOO_LARGE, "finds " + query + " too large: " + error);
     if (status >= 500 || status == 429 || status == 408 || status == 499)
-      return failure(Cause.UNAVAILABLE, "is not available: " + error);
-    if (!type.isEmpty()) return failure(Cause.INVALID, "cannot evaluate " + query + ": " + error);
+      return failure(Obstacle.UNAVAILABLE, "is not available: " + error);
+    if (!type.isEmpty())
+      return failure(Obstacle.INVALID, "cannot evaluate " + query + ": " + error);
     return failure(
-        Cause.REFUSED,
+        Obstacle.REFUSED,
         "has no query API there (" + error + "); check the scheme and the path prefix");
   }
 
@@ -162,13 +163,13 @@ final class QueryApi {
   private Answer whole(Answer answer, String query) {
     for (String warning : answer.warnings) {
       if (!warning.startsWith("PromQL "))
-        throw failure(Cause.UNAVAILABLE, "gave only part of the data: " + warning);
+        throw failure(Obstacle.UNAVAILABLE, "gave only part of the data: " + warning);
       notices.accept(worded("says of " + query + ": " + warning));
     }
-    if (answer.partial) throw failure(Cause.UNAVAILABLE, "gave only part of the data");
+    if (answer.partial) throw failure(Obstacle.UNAVAILABLE, "gave only part of the data");
     if (answer.hasHistograms) {
       throw failure(
-          Cause.INVALID,
+          Obstacle.INVALID,
           "gives histograms for " + query + "; make numbers of them, as with histogram_quantile");
     }
     return answer;
@@ -176,10 +177,10 @@ final class QueryApi {
 
   private QueryFailure notPrometheus() {
     return failure(
-        Cause.REFUSED, "does not answer as Prometheus does; check the port and the path prefix");
+        Obstacle.REFUSED, "does not answer as Prometheus does; check the port and the path prefix");
   }
 
-  private QueryFailure failure(Cause why, String what) {
+  private QueryFailure failure(Obstacle why, String what) {
     return new QueryFailure(why, worded(what));
   }
 

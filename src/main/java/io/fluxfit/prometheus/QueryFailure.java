@@ -4,8 +4,8 @@ package io.fluxfit.prometheus;
 final class QueryFailure extends IllegalStateException {
   private static final long serialVersionUID = 1;
 
-  /** What could help. */
-  enum Cause {
+  /** What stands in the way, each with what could help. */
+  enum Obstacle {
     /** Nothing: the server cannot evaluate the query. */
     INVALID,
     /** Another address, or other credentials. */
@@ -18,9 +18,9 @@ final class QueryFailure extends IllegalStateException {
     UNAVAILABLE
   }
 
-  final Cause why;
+  final Obstacle why;
 
-  QueryFailure(Cause why, String message) {
+  QueryFailure(Obstacle why, String message) {
     super(message);
     this.why = why;
   }

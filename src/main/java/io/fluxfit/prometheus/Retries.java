@@ -1,6 +1,6 @@
 package io.fluxfit.prometheus;
 
-import io.fluxfit.prometheus.QueryFailure.Cause;
+import io.fluxfit.prometheus.QueryFailure.Obstacle;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -38,9 +38,9 @@ final class Retries {
   long after(QueryFailure failure, Patience patience) {
     // A proxy refuses requests while the server behind it is replaced.
     boolean passes =
-        failure.why == Cause.UNAVAILABLE
-            || failure.why == Cause.TIMED_OUT
-            || (failure.why == Cause.REFUSED && patience == Patience.ENDLESS);
+        failure.why == Obstacle.UNAVAILABLE
+            || failure.why == Obstacle.TIMED_OUT
+            || (failure.why == Obstacle.REFUSED && patience == Patience.ENDLESS);
     if (!passes || failures >= patience.retries) throw failure;
     if (outage == null && patience != Patience.BRIEF) {
       outage = String.valueOf(failure.getMessage());
