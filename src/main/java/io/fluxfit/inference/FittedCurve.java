@@ -36,11 +36,7 @@ public final class FittedCurve implements Calibration {
 
   /** A curve that knows nothing, to make {@linkplain #sibling siblings} of. */
   public FittedCurve(Model model) {
-    this(model, Map.of(), Covariance.none(new Layout(model, false)));
-  }
-
-  public FittedCurve(Model model, Map<String, Double> parameters, Covariance covariance) {
-    this(compile(model), parameters, covariance, Map.of());
+    this(compile(model), Map.of(), Covariance.none(new Layout(model, false)), Map.of());
   }
 
   private static Compiled compile(Model model) {
