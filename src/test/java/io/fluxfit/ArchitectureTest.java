@@ -37,14 +37,15 @@ class ArchitectureTest {
               "store"),
           List.of("rows"),
           List.of("learn", "read", "state"),
-          List.of("Input", "inference", "overlap"),
+          List.of("Input", "inference", "overlap", "prometheus"),
           List.of("detect", "history", "write"),
           List.of("cli.console", "engine", "mqtt"),
+          List.of("assess"),
           List.of("Fitter", "view"),
           List.of("cli.options", "http", "kafka"),
           List.of("cli.wiring"),
           List.of("cli.commands"),
-          List.of("cli.demo"),
+          List.of("cli.demo", "cli.predict"),
           List.of("cli"));
 
   /** The two packages that hold both what lower layers need and the entry points above them. */
