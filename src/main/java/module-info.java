@@ -16,6 +16,7 @@ module io.fluxfit {
   exports io.fluxfit.metrics;
   exports io.fluxfit.mqtt;
   exports io.fluxfit.optimizer;
+  exports io.fluxfit.prometheus;
   exports io.fluxfit.store;
 
   requires transitive micrometer.core;

@@ -1,5 +1,6 @@
 package io.fluxfit;
 
+import io.fluxfit.assess.Scoring;
 import io.fluxfit.engine.EngineSession;
 import io.fluxfit.engine.KeyedEngine;
 import io.fluxfit.engine.LiveSession;
@@ -8,6 +9,7 @@ import io.fluxfit.engine.Workload;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Observation;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Score;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Step;
 import io.fluxfit.formula.Formula;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * Fits a formula to a stream.
@@ -128,6 +131,27 @@ public final class Fitter {
    */
   public <T> ObservationMapper<T> mapper(Class<T> type) {
     return new ObservationMapper<>(type, settings.model());
+  }
+
+  /**
+   * Fits each fitter's formula to the same observations, and ranks them by their error on the last
+   * ones, which are held out. A row or a key that one cannot use counts for none. Where the left
+   * sides differ, as {@code y} and {@code log(y)} do, errors are in the units of y. The source is
+   * read once, and a large one is kept in a temporary file.
+   *
+   * @param fitters all with the same inputs in the same order; a formula need not read them all
+   * @param heldShare of each key's rows, such as 0.25
+   * @return the scores, best first, when the source completes
+   */
+  public static Mono<List<Score>> compare(
+      List<Fitter> fitters, Publisher<Observation> observations, double heldShare) {
+    return Scoring.compare(
+        fitters.stream().map(Fitter::settings).toList(), observations, heldShare);
+  }
+
+  /** Checks a result against new observations, which are the held-out rows of the score. */
+  public static Mono<Score> score(Result result, Publisher<Observation> observations) {
+    return Scoring.score(result, observations);
   }
 
   /** A new engine on its own thread, for batches, which is the fast way to fit many rows. */
