@@ -113,8 +113,11 @@ public final class Aligner {
     rows.begin(hasParts ? part.batch.line(cursor) : 0);
     rows.atPart = false;
     while (rows.size() < MOST_ROWS && cursor < size) take(cursor++);
-    while (rows.size() < MOST_ROWS && !hasParts && !ending.isEmpty())
+    while (rows.size() < MOST_ROWS && !hasParts && !ending.isEmpty()) {
+      // In one batch, all rows have keys or none has.
+      if (rows.size() > 0 && rows.batch().isKeyed() == (ending.element().key == null)) break;
       pairing.end(ending.remove(), shared);
+    }
     for (HeldReadings readings : changed) {
       readings.changed = false;
       shelves.changed(readings);

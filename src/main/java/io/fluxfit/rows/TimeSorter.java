@@ -150,6 +150,8 @@ public final class TimeSorter implements AutoCloseable {
     Batch batch = new Batch(columns, files.isEmpty() ? Math.min(most, held.size()) : most);
     while (batch.size() < most && sorted.hasNext()) copy(sorted.next(), batch);
     batch.setArrival(0);
+    // A program may call the receipt of any batch that an input gives it.
+    batch.setReceipt((accepted, skipped) -> {});
     batch.markLike(kinds);
     if (partRule != null) batch.setPartRule(partRule);
     if (!marks.isEmpty()) batch.setId("sorted " + digest() + " " + batches++);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,40 @@ class MqttIT {
             .isEqualTo(example.contains("nan") ? 1 : 0);
       }
     }
+  }
+
+  @Test
+  void historyFromAFileCarriesOnUnderATopicLevelAndThroughARestart() throws Exception {
+    Path history =
+        Files.writeString(
+            folder.resolve("history.csv"),
+            "at,unit,x,y\n2026-03-14,s1,1,3\n2026-03-15,s1,2,5\n2026-03-16,s1,3,7\n");
+    List<String> fit =
+        List.of(
+            "fit", "y ~ x", "--half-life=36500d", "-ojson", "--state=" + folder.resolve("state"));
+    Fluxfit.run(with(fit, history.toString(), "--key=unit", "--time=at"));
+    try (Mosquitto broker = new Mosquitto(folder.resolve("broker"))) {
+      String[] live =
+          with(
+              fit, broker.url("lab/+/+"), "--key=topic:2", "--join=1h", "--emit=prediction,result");
+      try (Running first = subscribed(live)) {
+        broker.publish("lab/s1/x", "4");
+        Programs.await("a prediction", PATIENCE, () -> first.out().contains("prediction"));
+        assertThat(first.terminate().events("prediction").get(0).path("predicted").asDouble())
+            .isBetween(8.99, 9.01);
+      }
+      try (Running second = subscribed(live)) {
+        broker.publish("lab/s1/y", "9");
+        Programs.await("a prediction", PATIENCE, () -> second.out().contains("prediction"));
+        JsonNode result = second.terminate().result();
+        assertThat(result.path("key").asText()).isEqualTo("s1");
+        assertThat(result.path("observations").asInt()).isEqualTo(4);
+      }
+    }
+  }
+
+  private static String[] with(List<String> words, String... more) {
+    return Stream.concat(words.stream(), Stream.of(more)).toArray(String[]::new);
   }
 
   @Test

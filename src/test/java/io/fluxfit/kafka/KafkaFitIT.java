@@ -137,6 +137,32 @@ class KafkaFitIT {
     }
   }
 
+  private static void sendAt(String topic, long millis, String key, String value) {
+    try (KafkaProducer<String, String> producer = kafka.producer()) {
+      var unused = producer.send(new ProducerRecord<>(topic, null, millis, key, value));
+    }
+  }
+
+  @Test
+  void aJoinGoesByTheRecordsTimesAndOutlastsARestart() throws Exception {
+    kafka.createTopic("parts", 1);
+    long now = System.currentTimeMillis();
+    FitterBuilder joining = line().join(Duration.ofSeconds(30));
+    sendAt("parts", now - 99_000, "x", "1");
+    sendAt("parts", now - 50_000, "y", "7");
+    sendAt("parts", now - 9_000, "s1", "{\"x\":2}");
+    sendAt("parts", now - 8_000, "x", "3");
+    sendAt("parts", now - 7_000, "y", "7");
+    try (Run first = new Run(kafka.url("parts"), joining, Map.of(), step -> {})) {
+      first.awaitRows("null", 1);
+    }
+    sendAt("parts", now, "s1", "{\"y\":5}");
+    try (Run second = new Run(kafka.url("parts"), joining, Map.of(), step -> {})) {
+      second.awaitRows("s1", 1);
+      assertThat(second.finish()).isEqualTo(Map.of("null", 1L, "s1", 1L));
+    }
+  }
+
   private static KafkaProducer<byte[], byte[]> bytesProducer() {
     return new KafkaProducer<>(
         Map.of("bootstrap.servers", kafka.address()),

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,14 @@ class RowOrderTest {
     for (long time = start; Math.abs(time - start) < 6 * 3600; time += step) {
       for (int tie = 0; tie < ties; tie++) row("a", time);
     }
-    assertThat(new RowsAsText("y ~ t", options).everyWay(text.toString())).isEqualTo(expected);
+    RowsAsText reader = new RowsAsText("y ~ t", options);
+    if (step > 0) {
+      assertThat(reader.everyWay(text.toString())).isEqualTo(expected);
+      return;
+    }
+    assertThat(reader.body(text.toString().getBytes(UTF_8), 7)).isEqualTo(expected);
+    Collections.reverse(expected);
+    assertThat(reader.file(text.toString())).isEqualTo(expected);
   }
 
   @Test
@@ -133,7 +141,7 @@ class RowOrderTest {
     String table = "t,x,y\n" + cells.replace(" ", ",1,2\n") + ",1,2\n";
     assertThat(
             new RowsAsText("y ~ x", ReadOptions.builder().time("t").timeFormat(format))
-                .everyWay(table))
+                .body(table.getBytes(UTF_8), 7))
         .map(row -> Math.round(Double.parseDouble(row.substring("1 2 @".length())) * 1e3) / 1e3)
         .map(RowsAsText::plain)
         .containsExactly(times.split(" "));

@@ -4,6 +4,7 @@ import io.fluxfit.FitterBuilder;
 import io.fluxfit.fit.Event;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,18 @@ public final class FitOptions extends JobOptions {
   @Override
   public List<String> sources() {
     return sources.isEmpty() ? List.of(STANDARD_INPUT) : sources;
+  }
+
+  /** The shell splits a formula that has no quotes into words, which then pass for files. */
+  @Override
+  public String source() {
+    String first = super.source();
+    for (String name : sources) {
+      if (sources.size() > 1 && !name.matches("(?s).*\\.\\p{Alpha}.*") && !new File(name).exists())
+        throw new IllegalArgumentException(
+            "there is no file '" + name + "'; put the formula in quotes");
+    }
+    return first;
   }
 
   @Override
