@@ -31,10 +31,19 @@ final class Binder {
 
   private final Collection<String> reserved;
   private final boolean eIsConstant;
+
+  /** Whether to let through parameters that no data can tell. */
+  private final boolean provisional;
+
   private final Map<String, String> columnOf = new LinkedHashMap<>();
 
   Binder(
-      Formula formula, List<String> columns, List<String> declared, Collection<String> reserved) {
+      Formula formula,
+      List<String> columns,
+      List<String> declared,
+      Collection<String> reserved,
+      boolean provisional) {
+    this.provisional = provisional;
     this.formula = formula;
     this.header = new Header(columns);
     this.declared = new LinkedHashSet<>(declared);
@@ -48,21 +57,14 @@ final class Binder {
                 : !header.has(Formula.E) && !this.declared.contains(Formula.E));
   }
 
-  /**
-   * Binds the formula.
-   *
-   * @param checked whether to refuse parameters that no data can tell
-   */
-  Model bind(boolean checked) {
+  Model bind() {
     Set<String> targets = new HashSet<>();
     for (String name : withConstants(formula.left).names()) {
       columnOf.put(name, header.require(name));
       targets.add(header.require(name));
     }
     Model model =
-        formula.right == null
-            ? bindTerms(targets)
-            : bindEquation(withConstants(formula.right), checked);
+        formula.right == null ? bindTerms(targets) : bindEquation(withConstants(formula.right));
     if (targets.size() == 1 && model.inputs().containsAll(targets)) {
       throw new FormulaException(
           "the target "
@@ -122,11 +124,12 @@ final class Binder {
     for (String column : header.names()) {
       if (taken.contains(column)) continue;
       columnOf.put(column, header.require(column));
-      terms.put(column, Expr.name(column));
+      if (terms.put(column, Expr.name(column)) != null)
+        throw new FormulaException("a term and a column would both be named " + column);
     }
   }
 
-  private Model bindEquation(Expr right, boolean checked) {
+  private Model bindEquation(Expr right) {
     Set<String> names = right.names();
     for (String name : declared) {
       if (!names.contains(name) || columnOf.containsKey(name)) {
@@ -155,7 +158,7 @@ final class Binder {
     }
     if (!allDeclared) refuseNearMisses(parameters.keySet());
     Model model = model(right, parameters);
-    if (!checked) return model;
+    if (provisional) return model;
     String moving = Jumps.moving(model);
     if (moving != null) {
       throw new FormulaException(
@@ -256,6 +259,7 @@ final class Binder {
         right,
         columnOf,
         parameters,
-        captures ? likely : List.of());
+        captures ? likely : List.of(),
+        provisional);
   }
 }

@@ -142,7 +142,7 @@ public final class Formula {
    * @param reserved the key, time and weight columns, which {@code ~ .} leaves out
    */
   public Model bind(List<String> columns, List<String> parameters, Collection<String> reserved) {
-    return new Binder(this, columns, parameters, reserved).bind(true);
+    return new Binder(this, columns, parameters, reserved, false).bind();
   }
 
   /**
@@ -150,7 +150,7 @@ public final class Formula {
    * Model#fixing} then asks.
    */
   public Model bindProvisionally(List<String> columns) {
-    return new Binder(this, columns, List.of(), List.of()).bind(false);
+    return new Binder(this, columns, List.of(), List.of(), true).bind();
   }
 
   /**

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Branches that meet, as in {@code if(x < t, a, a + b*(x - t))}, make only a kink.
  */
 final class Jumps {
-  private static final int TRIALS = 8;
+  private static final int TRIALS = 16;
   private static final int LARGEST_DECADE = 6;
   private static final int BISECTIONS = 80;
 
@@ -58,7 +58,10 @@ final class Jumps {
     Evaluator evaluator = model.evaluator(List.of(side, model.right));
     SplittableRandom random = new SplittableRandom(1);
     for (int trial = 0; trial < TRIALS; trial++) {
-      double[] row = random.doubles(model.variables().size(), 0.5, 2).toArray();
+      // Inputs of several sizes, to get past conditions such as x > 100.
+      int decades = trial / 4;
+      double size = Math.pow(10, decades);
+      double[] row = random.doubles(model.variables().size(), size / 2, size * 2).toArray();
       double[] values = random.doubles(model.parameters().size(), 0.5, 2).toArray();
       Probe probe =
           value -> {

@@ -61,6 +61,9 @@ public final class Model {
   private final @Nullable Inversion inversion;
   private final Model reading;
 
+  /** Whether it is not yet known that data can tell its parameters. */
+  private final boolean provisional;
+
   /** For each variable in reading order, its place among the variables. */
   private final int[] places;
 
@@ -73,7 +76,9 @@ public final class Model {
       Expr rightAsTyped,
       Map<String, String> columnOf,
       Map<String, String> parameterOf,
-      List<String> likelyParameters) {
+      List<String> likelyParameters,
+      boolean provisional) {
+    this.provisional = provisional;
     this.likelyParameters = likelyParameters;
     this.formula = formula;
     Set<String> targets = new LinkedHashSet<>();
@@ -138,6 +143,7 @@ public final class Model {
     this.reading = reading;
     this.columns = columns;
     formula = reading.formula;
+    provisional = reading.provisional;
     left = reading.left;
     right = reading.right;
     allParameters = reading.allParameters;
@@ -195,7 +201,8 @@ public final class Model {
    * @throws FormulaException if one is no parameter, or no data can tell those that are left
    */
   public Model fixing(Map<String, Double> values) {
-    if (values.equals(formula.fixed) && (formula.hasTerms() || isIdentifiable())) return this;
+    if (values.equals(formula.fixed) && (!provisional || formula.hasTerms() || isIdentifiable()))
+      return this;
     List<String> header = formula.hasTerms() ? reading.columns : columns;
     return formula.fixing(values).bind(header, allParameters, List.of()).withColumns(columns);
   }

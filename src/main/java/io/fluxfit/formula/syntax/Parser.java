@@ -107,6 +107,7 @@ public final class Parser {
 
   public void expectEnd() {
     if (peek().kind() == Kind.END) return;
+    if (peek().is(":")) throw error("unexpected ':' (put a name that has it in `backticks`)");
     throw error(
         peek().kind() == Kind.SYMBOL && !peek().text().equals("(")
             ? "unexpected '" + peek().text() + "'"
