@@ -68,7 +68,7 @@ final class HeapBudget {
 
   /** Weighs a fit again, after it has changed. */
   void weigh(Slot slot) {
-    charge(slot, slot.fit.bytes());
+    charge(slot, slot.weight());
   }
 
   void release(Slot slot) {

@@ -24,10 +24,17 @@ public final class HistoryRecorder implements KeyHistory {
 
   private static final int OVERHEAD = 220;
 
-  /** How long the open stretch must be, as a multiple of one in a full series of equal ones. */
-  private static final double DUE_IF_CHEAP = 0.5;
+  /**
+   * How long the open stretch must be for a moment, as a multiple of one in a full series of equal
+   * ones: at any block, where the learner is up to date, and where it has many rows besides.
+   */
+  private static final double OVERDUE = 5;
 
-  private static final double DUE = 4;
+  private static final double DUE = 3;
+  private static final double DUE_IF_MANY = 0.75;
+
+  /** A moment costs about as much as watching a dozen rows of a fleet. */
+  private static final int MANY_ROWS = 48;
 
   private final IntSupplier limit;
   private final MomentSeries moments = new MomentSeries();
@@ -53,12 +60,12 @@ public final class HistoryRecorder implements KeyHistory {
 
   @Override
   public void refreshed(Learner learner) {
-    if (isDue(learner, DUE_IF_CHEAP)) record(learner);
+    if (isDue(learner, open.rows() < MANY_ROWS ? DUE : DUE_IF_MANY)) record(learner);
   }
 
   @Override
   public void learning(Learner learner, Rows rows, EventOrigin first, EventOrigin last) {
-    if (isDue(learner, DUE)) record(learner);
+    if (isDue(learner, OVERDUE)) record(learner);
     if (first.run() != run) mark(Mark.Cause.RUN, first, (double) first.run());
     run = first.run();
     open = open.plus(judged(learner, rows));
@@ -77,7 +84,7 @@ public final class HistoryRecorder implements KeyHistory {
         rows.size(), sides.output(Linearizer.LEFT), sides.output(Linearizer.RIGHT), anomalies);
   }
 
-  /** A moment costs about as much as learning a row for each parameter. */
+  /** With many parameters, a moment costs as much as learning a row for each. */
   private boolean isDue(Learner learner, double length) {
     return open.rows() > learner.parameters.length
         && moments.length(moments.list.size(), open.rows(), seconds) * limit.getAsInt() >= length;

@@ -26,10 +26,13 @@ final class MomentSeries {
     list.add(moment);
   }
 
-  /** How long a stretch at this place is beside the whole series: its part by rows plus by time. */
+  /**
+   * How long a stretch at this place is beside the whole series: its part of the rows or of the
+   * time.
+   */
   double length(int place, long ownRows, double until) {
     double step = step(place, until);
-    return (double) ownRows / rows + (step > 0 ? step / seconds : 0);
+    return Math.max((double) ownRows / rows, step > 0 ? step / seconds : 0);
   }
 
   private double step(int place, double until) {

@@ -9,8 +9,10 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
+import io.fluxfit.history.HistoryObserver;
 import io.fluxfit.testing.Feeder;
 import io.fluxfit.testing.Line;
 import io.fluxfit.testing.Table;
@@ -58,6 +60,18 @@ class HeapBudgetTest {
         .isCloseTo(whole.parameters().get("a"), within(whole.standardErrors().get("a") / 4));
     assertThat(folded.warnings().toString()).contains("count through a summary");
     assertThat(whole.warnings().toString()).doesNotContain("summary");
+  }
+
+  @Test
+  void historiesThinBeforeAnyRowIsFolded() {
+    Settings settings = Fitter.of(Line.FORMULA, "x").window(300).build().settings();
+    KeyedEngine engine =
+        new KeyedEngine(settings, Set.of(), List.of(new HistoryObserver() {}), new HeapPool(HEAP));
+    feed(engine, 0, 300 * 200, 200);
+
+    assertThat(engine.history("k7").moments()).hasSizeBetween(6, 40);
+    assertThat(engine.results("k7").get(0).warnings().toString()).doesNotContain("summary");
+    assertThat(engine.totals().skipped()).isEmpty();
   }
 
   @Test
