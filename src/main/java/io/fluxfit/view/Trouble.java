@@ -1,0 +1,35 @@
+package io.fluxfit.view;
+
+import java.util.Locale;
+
+/**
+ * Something that is wrong with a key.
+ *
+ * @param sinceRow the source's row at about which it began; 0 if that is not known
+ * @param sinceSeconds the same in seconds since 1970; NaN if that is not known
+ */
+record Trouble(Concern concern, String text, long sinceRow, double sinceSeconds) {
+  /** The kinds of trouble, the gravest first. */
+  enum Concern {
+    DIVERGED,
+    UNUSABLE,
+    STALE,
+    AT_LIMIT,
+    UNDETERMINED,
+    DRIFTED,
+    CHANGED,
+    SPIKING,
+    NOISY,
+    LOSING_ROWS,
+    WARNING;
+
+    String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** One that is of the fit as a whole, or has no known beginning. */
+  Trouble(Concern concern, String text) {
+    this(concern, text, 0, Double.NaN);
+  }
+}
