@@ -116,6 +116,7 @@ final class KeyFit {
     if (context.demand.detects()) room = Math.min(room, renewedDetector().remaining());
     if (intake.timeline != null) room = (int) Math.min(room, intake.timeline.room());
     int end = from + Math.max(1, Math.min(to - from, Math.min(room, Rows.BLOCK)));
+    if (context.demand.reportsSteps()) context.samples.noteColumns(batch);
     Intake.Admission admission = intake.stage(batch, from, end, first, context.demand.predicts());
     if (batch.arrival() > 0) heartbeat.heard(batch.arrival(), admission.heard());
     takeStaged(admission.predictOnly());
@@ -202,6 +203,7 @@ final class KeyFit {
     latestRow = context.stage.number(stage.size() - 1);
     double time = context.stage.time(stage.size() - 1);
     if (!Double.isNaN(time)) latestTime = time;
+    if (context.demand.reportsSteps()) context.samples.noteRows(context.stage);
     int change = detector != null && context.demand.detects() ? scan(detector) : -1;
     if (change < 0) {
       learn(stage, staged(0), latest());
@@ -251,6 +253,7 @@ final class KeyFit {
         model.learners[0],
         (row, predicted, actual, score) -> {
           anomalies++;
+          context.samples.noteAnomaly(row, score);
           EventOrigin when = staged(row);
           history.mark(Mark.Cause.ANOMALY, when, actual - predicted);
           context.outbox.add(
@@ -282,8 +285,7 @@ final class KeyFit {
       for (int i = 0; i < rows.size(); i++) rows.setClock(i, (double) (observations + i));
     count(rows.size());
     if (detector != null && context.demand.detects()) detector.learn(rows);
-    if (key != null && model.sample.rows.size() == 0 && context.demand.reportsSteps())
-      context.samples.invite(model.sample);
+    if (context.demand.reportsSteps()) context.samples.offer(key, model, rows, last.row());
     model.learn(rows);
     if (other != null) followOther(other, rows);
     sinceDescent += rows.size();
@@ -516,9 +518,10 @@ final class KeyFit {
 
   /** A copy of what it takes to draw this fit. */
   FitSnapshot snapshot() {
-    if (model.sample.rows.size() > 0) context.samples.admit(model.sample);
-    return context.assessor.snapshot(
-        results(true), model.sample.widest().remembered(model.clock()), model.learners[0].view());
+    return context
+        .assessor
+        .snapshot(results(true), model.sample.remembered(model.clock()), model.learners[0].view())
+        .showing(context.samples.watch(key, model));
   }
 
   /** A copy of its history, which is that of the first optimizer. */
