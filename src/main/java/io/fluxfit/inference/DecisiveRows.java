@@ -1,6 +1,7 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.fit.Warning;
+import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.ColumnExtremes.Extreme;
 import io.fluxfit.ingest.NoReadingCodes;
 import io.fluxfit.learn.Learner;
@@ -73,13 +74,18 @@ final class DecisiveRows {
   static @Nullable Warning in(
       Learner learner, Evidence evidence, Residuals residuals, boolean bent) {
     if (evidence.sample().size() < learner.parameters.length + 3) return null;
-    DecisiveRows check = new DecisiveRows(learner, evidence);
+    DecisiveRows fenced = new DecisiveRows(learner, evidence);
     List<Extreme> extremes = evidence.extremes().list();
-    for (int column = 0; column < learner.problem.model.columns().size(); column++)
-      check.fence(column, extremes);
-    Warning outside = check.judge();
+    Model model = learner.problem.model;
+    // A column that is read only in a lag does its harm there, and not in its own row.
+    IntStream.concat(Arrays.stream(model.rightSidePlaces()), Arrays.stream(model.leftSidePlaces()))
+        .filter(v -> v < model.columns().size() || model.isLag(v))
+        .distinct()
+        .sorted()
+        .forEach(v -> fenced.fence(v, extremes));
+    Warning outside = fenced.judge();
     if (outside != null) return outside;
-    check = new DecisiveRows(learner, evidence);
+    DecisiveRows check = new DecisiveRows(learner, evidence);
     boolean masked = bent || largest(residuals) > WILD / 2.0 * residuals.spread();
     if (!masked) return null;
     check.findWild(check.resistant(residuals), extremes);
@@ -243,7 +249,7 @@ final class DecisiveRows {
         named.stream()
             .map(
                 one ->
-                    problem.model.columns().get(one.column)
+                    problem.model.variables().get(one.column)
                         + " = "
                         + NoReadingCodes.text(one.value)
                         + " ("

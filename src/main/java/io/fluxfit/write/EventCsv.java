@@ -41,10 +41,6 @@ public final class EventCsv implements EventWriter {
   private final Map<Event.Type, Map<String, EventField<?>>> columnsByType =
       new EnumMap<>(Event.Type.class);
 
-  public EventCsv(OutputStream out, Model model, Set<Event.Type> types) throws IOException {
-    this(out, new Settings(model), types);
-  }
-
   /** Writes the header at once. */
   public EventCsv(OutputStream out, Settings settings, Set<Event.Type> types) throws IOException {
     csv = new CsvRows(out);
