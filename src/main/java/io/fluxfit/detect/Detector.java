@@ -102,7 +102,8 @@ public final class Detector {
 
   /** Renews the reference, from its own fit or else from the key's. */
   public void renew(Learner shared) {
-    if (own != null) own = atPaceOf(shared, own);
+    // Following the rows of a change while it is being weighed would hide it.
+    if (own != null && (!ready || cusum.isQuiet())) own = atPaceOf(shared, own);
     Learner source = own == null ? shared : own;
     source.refresh();
     Memory memory = source.memory();

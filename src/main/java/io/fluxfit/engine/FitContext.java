@@ -87,9 +87,12 @@ final class FitContext {
     return new Detector(workspace, assessor.predictor(), rowLimit(keyed), !detectorSharesFit());
   }
 
-  /** Whether a detector can go by the first learner, without descending ahead of its steps. */
+  /**
+   * Whether a detector can go by the first learner, without descending ahead of its steps. One that
+   * picks its half-life would follow a change before it could be told.
+   */
   boolean detectorSharesFit() {
-    return settings.methods().get(0).rule() == null && (!problem.curved || descentRows == 1);
+    return !problem.forgetting.auto() && settings.methods().get(0).rule() == null && (!problem.curved || descentRows == 1);
   }
 
   private IntSupplier rowLimit(boolean keyed) {

@@ -1,5 +1,9 @@
 package io.fluxfit.store;
 
+import org.junit.jupiter.params.provider.CsvSource;
+
+import io.fluxfit.fit.Span;
+
 import static io.fluxfit.testing.Feeder.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -59,6 +63,29 @@ class FormatOneTest {
     Batch batch = rows(310, 320, KEYS);
     batch.setId("post");
     return batch;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"fading, 100, 20", "fading, 100, none", "fading, 100, 1h", "curve, none, 50", "curve, none, auto", "window, none, 30"})
+  void opensUnderAnotherHalfLife(String name, String from, String to) throws Exception {
+    Files.copy(FIXTURES.resolve(name + ".db"), directory.resolve("state.db"));
+    Store store = DiskStore.open(directory);
+    assertThat(store.texts(Shelf.SETTINGS)).containsEntry("half-life", from);
+    FitterBuilder fit =
+        switch (name) {
+          case "fading" -> Fitter.of(Line.FORMULA, "x").optimizer("auto").optimizer("adam").resetOnChange(true);
+          case "window" -> Fitter.of(Line.FORMULA, "x").window(100);
+          default -> Fitter.of("y = a*(x + 1)^p + b", "x");
+        };
+    if (!to.equals("none")) fit.halfLife(to.equals("auto") ? Span.AUTO : Span.parse(to));
+    try (Feeder resumed = new Feeder(fit.build(), store)) {
+      resumed.feed(rows(320, 324, KEYS));
+      resumed.finish();
+      Result result = resumed.result("k0");
+      assertThat(result.history().observations()).isEqualTo(162);
+      assertThat(result.usable()).isTrue();
+      assertThat(result.effectiveN()).isGreaterThan(60);
+    }
   }
 
   @ParameterizedTest(name = "{0}")

@@ -19,6 +19,7 @@ import picocli.CommandLine.Mixin;
       "  textbook  Gradient descent on 100 points of y = 0.5x + 2 with noise 3",
       "  race      Four optimizers on the same data",
       "  fleet     Eight sensors: one drifts, one shifts, one spikes and one goes silent",
+      "  filters   Six filters that clog, and when each will reach 250 Pa; a day takes 5 s",
       "  curve     A damped oscillation, found with no starting values",
       ""
     })
@@ -35,6 +36,7 @@ public final class DemoCommand implements Subcommand {
             DemoRounds.textbook().job(process),
             DemoRounds.race().job(process),
             new DemoFleet().job(process),
+            new DemoFilters().job(process),
             DemoRounds.curve().job(process));
     // Ctrl-C may come in the middle of a descent, and that is no failure.
     return process.run(processOptions, jobs) == ExitStatus.WRONG ? ExitStatus.WRONG : ExitStatus.OK;

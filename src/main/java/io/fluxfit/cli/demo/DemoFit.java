@@ -1,5 +1,17 @@
 package io.fluxfit.cli.demo;
 
+import io.fluxfit.cli.wiring.PageFeature;
+
+import io.fluxfit.fit.Event;
+
+import io.fluxfit.fit.Batch;
+
+import reactor.core.publisher.Flux;
+
+import java.util.function.Supplier;
+
+import java.time.Duration;
+
 import io.fluxfit.cli.commands.FitCommand;
 import io.fluxfit.cli.options.OptionParser;
 import io.fluxfit.cli.wiring.FitJob;
@@ -14,6 +26,8 @@ import java.util.Map;
 
 /** One fit of the demo: an ordinary job, whose source is simulated. */
 abstract class DemoFit implements FitSource {
+  private static final Duration TICK = Duration.ofMillis(200);
+
   private final String formula;
   private final Map<String, Double> truth;
   private final String flags;
@@ -32,6 +46,16 @@ abstract class DemoFit implements FitSource {
     truth.forEach((name, value) -> args.add("--truth=" + name + "=" + value));
     OptionParser.of(command).parseArgs(args.toArray(new String[0]));
     return new FitJob(command.options(), process, job -> this);
+  }
+
+  /** The events of a fleet that sends rows five times a second. The page shows each key's truth. */
+  static Flux<Event> fleet(FitJob job, Map<String, Map<String, Double>> truths, Supplier<Batch> rows) {
+    job.options()
+        .mixins(PageFeature.class)
+        .get(0)
+        .showTruth(key -> key == null ? Map.of() : truths.getOrDefault(key, Map.of()));
+    return job.session()
+        .events(Flux.interval(Duration.ZERO, TICK).onBackpressureDrop().map(tick -> rows.get()));
   }
 
   final Simulation simulation() {

@@ -18,7 +18,6 @@ import reactor.core.publisher.Flux;
  * The demo's fleet. Its troubles repeat every two minutes, so that there are always some to see.
  */
 final class DemoFleet extends DemoFit {
-  private static final Duration TICK = Duration.ofMillis(200);
   private static final int TICKS_IN_CYCLE = 600;
 
   /** Rows that each sensor brings at the start, so that the detectors need not warm up. */
@@ -39,17 +38,12 @@ final class DemoFleet extends DemoFit {
     super(
         "reference = gain*raw + offset",
         Map.of("gain", 1.2, "offset", 5.0),
-        "--name fleet --key sensor --half-life 200 --on-change reset --stale-after 5s");
+        "--name fleet --key sensor --half-life auto --on-change reset --stale-after 5s");
   }
 
   @Override
   public Flux<Event> events(FitJob job) {
-    job.options()
-        .mixins(PageFeature.class)
-        .get(0)
-        .showTruth(key -> key == null ? Map.of() : truths.getOrDefault(key, Map.of()));
-    return job.session()
-        .events(Flux.interval(Duration.ZERO, TICK).onBackpressureDrop().map(tick -> nextRows()));
+    return fleet(job, truths, this::nextRows);
   }
 
   private Batch nextRows() {
