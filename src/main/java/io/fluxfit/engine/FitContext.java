@@ -92,7 +92,9 @@ final class FitContext {
    * picks its half-life would follow a change before it could be told.
    */
   boolean detectorSharesFit() {
-    return !problem.forgetting.auto() && settings.methods().get(0).rule() == null && (!problem.curved || descentRows == 1);
+    return !problem.forgetting.auto()
+        && settings.methods().get(0).rule() == null
+        && (!problem.curved || descentRows == 1);
   }
 
   private IntSupplier rowLimit(boolean keyed) {

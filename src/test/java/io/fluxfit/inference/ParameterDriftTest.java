@@ -2,53 +2,35 @@ package io.fluxfit.inference;
 
 import static io.fluxfit.testing.Table.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.fluxfit.Engine;
 import io.fluxfit.Fitter;
-import io.fluxfit.FitterBuilder;
-import io.fluxfit.fit.Change;
-import io.fluxfit.fit.Errors;
-import io.fluxfit.fit.Event;
-import io.fluxfit.fit.Loss;
-import io.fluxfit.fit.Prediction;
-import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Span;
 import io.fluxfit.fit.Warning;
-import io.fluxfit.testing.Expect;
 import io.fluxfit.testing.Noise;
 import io.fluxfit.testing.Table;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParameterDriftTest {
   private static final int ROWS = 2_000;
   private static final int FITS = 60;
 
-  private static long warned(double correlation, IntToDoubleFunction slope, IntToDoubleFunction level) {
+  private static long warned(
+      double correlation, IntToDoubleFunction slope, IntToDoubleFunction level) {
     return IntStream.range(0, FITS)
         .filter(
             seed -> {
               SplittableRandom random = new SplittableRandom(seed);
-              Table table = Noise.line(Noise.correlated(random, ROWS, 0.5), Noise.correlated(random, ROWS, correlation));
-              for (int i = 0; i < ROWS; i++) table.y[i] += slope.applyAsDouble(i) * table.x[i] + level.applyAsDouble(i);
-              return table.fit(Fitter.of(LINE, "x")).warningCodes().contains(Warning.Code.DRIFT);
+              Table table =
+                  Noise.line(
+                      Noise.correlated(random, ROWS, 0.5),
+                      Noise.correlated(random, ROWS, correlation));
+              for (int i = 0; i < ROWS; i++)
+                table.y[i] += slope.applyAsDouble(i) * table.x[i] + level.applyAsDouble(i);
+              return table.fit(Fitter.of(LINE, "x")).codedWarnings().stream().anyMatch(warning -> warning.code() == Warning.Code.DRIFT);
             })
         .count();
   }
@@ -68,15 +50,20 @@ class ParameterDriftTest {
 
   @Test
   void findsASeasonUnderCorrelatedNoise() {
-    assertThat(warned(0.8, i -> 0, i -> Math.cos(2 * Math.PI * i / ROWS))).isGreaterThan(FITS * 3 / 4);
+    assertThat(warned(0.8, i -> 0, i -> Math.cos(2 * Math.PI * i / ROWS)))
+        .isGreaterThan(FITS * 3 / 4);
   }
 
   @Test
   void namesTheRemedyAndLeavesAWrongShapeToItsOwnWarning() {
     Table table = Table.line(1, ROWS);
     for (int i = 0; i < ROWS; i++) table.y[i] += i / 200.0;
-    assertThat(table.fit(Fitter.of(LINE, "x")).warnings().toString()).contains("`half-life auto` follows");
-    assertThat(Table.curve(1, ROWS, i -> i / 100.0, x -> x * x, 1).fit(Fitter.of(LINE, "x")).warningCodes())
+    assertThat(table.fit(Fitter.of(LINE, "x")).warnings().toString())
+        .contains("`half-life auto` follows");
+    assertThat(
+            Table.curve(1, ROWS, i -> i / 100.0, x -> x * x, 1)
+                .fit(Fitter.of(LINE, "x"))
+                .codedWarnings()).extracting(Warning::code)
         .contains(Warning.Code.SHAPE)
         .doesNotContain(Warning.Code.DRIFT);
   }

@@ -14,20 +14,15 @@ import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Prediction;
+import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Span;
 import io.fluxfit.fit.Warning;
-import io.fluxfit.testing.Expect;
-import io.fluxfit.testing.Noise;
 import io.fluxfit.testing.Table;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
@@ -35,8 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.fluxfit.fit.Range;
 
 class AutoHalfLifeTest {
   private static final String DECAY = "y = a*exp(-k*x) + c";
@@ -66,7 +59,8 @@ class AutoHalfLifeTest {
   private static Table decay(int rows, double swing) {
     SplittableRandom random = new SplittableRandom(1);
     Table table = Table.curve(2, rows, i -> random.nextDouble(10), x -> 2, 0.1);
-    for (int i = 0; i < rows; i++) table.y[i] += 10 * Math.exp(-0.5 * (1 + swing * Math.sin(i / 200.0)) * table.x[i]);
+    for (int i = 0; i < rows; i++)
+      table.y[i] += 10 * Math.exp(-0.5 * (1 + swing * Math.sin(i / 200.0)) * table.x[i]);
     return table;
   }
 
@@ -76,17 +70,22 @@ class AutoHalfLifeTest {
     double squares = 0;
     for (int i = 0; i < table.size(); i++) {
       double x = table.x[i];
-      double slope = (sums[0] * sums[4] - sums[1] * sums[2]) / (sums[0] * sums[3] - sums[1] * sums[1]);
-      if (i >= UNSCORED) squares += Math.pow(table.y[i] - slope * x - (sums[2] - slope * sums[1]) / sums[0], 2);
+      double slope =
+          (sums[0] * sums[4] - sums[1] * sums[2]) / (sums[0] * sums[3] - sums[1] * sums[1]);
+      if (i >= UNSCORED)
+        squares += Math.pow(table.y[i] - slope * x - (sums[2] - slope * sums[1]) / sums[0], 2);
       double[] terms = {1, x, table.y[i], x * x, x * table.y[i]};
-      for (int k = 0; k < sums.length; k++) sums[k] = sums[k] * Math.pow(0.5, 1 / halfLife) + terms[k];
+      for (int k = 0; k < sums.length; k++)
+        sums[k] = sums[k] * Math.pow(0.5, 1 / halfLife) + terms[k];
     }
     return Math.sqrt(squares / (table.size() - UNSCORED));
   }
 
   private static double miss(Table table, FitterBuilder fit) {
     return Math.sqrt(
-        Table.only(Prediction.class, table.events(fit.errors(Errors.CLASSICAL), Event.Type.PREDICTION)).stream()
+        Table.only(
+                Prediction.class, table.events(fit.errors(Errors.CLASSICAL), Event.Type.PREDICTION))
+            .stream()
             .filter(row -> row.row() > UNSCORED)
             .mapToDouble(row -> Math.pow(row.predicted() - row.actual(), 2))
             .average()
@@ -94,17 +93,34 @@ class AutoHalfLifeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, false", "0.003, false", "0.02, false", "0.1, false", "0.5, false", "10, false", "1, true", "8, true"})
+  @CsvSource({
+    "0, false",
+    "0.003, false",
+    "0.02, false",
+    "0.1, false",
+    "0.5, false",
+    "10, false",
+    "1, true",
+    "8, true"
+  })
   void predictsWithinFivePercentOfTheBestFixedHalfLife(double pace, boolean jumps) {
     Table table = drifting(1, 4_000, pace, jumps);
-    double best = IntStream.range(-6, 50).mapToDouble(k -> missOfLine(table, Math.pow(2, k / 3.0))).min().orElseThrow();
+    double best =
+        IntStream.range(-6, 50)
+            .mapToDouble(k -> missOfLine(table, Math.pow(2, k / 3.0)))
+            .min()
+            .orElseThrow();
     assertThat(miss(table, line())).isLessThan(1.05 * best);
   }
 
   @Test
   void followsANonlinearParameter() {
     Table table = decay(1_000, 0.5);
-    double best = IntStream.of(4, 8, 16).mapToDouble(rows -> miss(table, Fitter.of(DECAY, "x").halfLife(rows))).min().orElseThrow();
+    double best =
+        IntStream.of(4, 8, 16)
+            .mapToDouble(rows -> miss(table, Fitter.of(DECAY, "x").halfLife(rows)))
+            .min()
+            .orElseThrow();
     assertThat(miss(table, Fitter.of(DECAY, "x").halfLife(Span.AUTO))).isLessThan(1.05 * best);
   }
 
@@ -122,9 +138,15 @@ class AutoHalfLifeTest {
         Named.of("slow", new Case(plain, drifting(2, 1_500, 0.02, false))),
         Named.of("fast", new Case(plain, drifting(3, 1_500, 0.3, false))),
         Named.of("weighted", new Case(plain, weighted)),
-        Named.of("bounded", new Case(() -> plain.get().bounds("a", 0, 2), drifting(3, 1_500, 0.1, false))),
-        Named.of("penalised", new Case(() -> plain.get().l2(0.1).l1(0.1), drifting(3, 1_500, 0.1, false))),
-        Named.of("huber", new Case(() -> plain.get().loss(Loss.parse("huber")), drifting(4, 600, 0.1, false))),
+        Named.of(
+            "bounded",
+            new Case(() -> plain.get().bounds("a", 0, 2), drifting(3, 1_500, 0.1, false))),
+        Named.of(
+            "penalised",
+            new Case(() -> plain.get().l2(0.1).l1(0.1), drifting(3, 1_500, 0.1, false))),
+        Named.of(
+            "huber",
+            new Case(() -> plain.get().loss(Loss.parse("huber")), drifting(4, 600, 0.1, false))),
         Named.of("decay", new Case(() -> Fitter.of(DECAY, "x"), decay(600, 0.3))));
   }
 
@@ -133,7 +155,9 @@ class AutoHalfLifeTest {
     assertThat(got.n()).isEqualTo(want.n());
     assertThat(got.effectiveN()).isCloseTo(want.effectiveN(), withinPercentage(1e-5));
     assertThat(got.rmse()).isCloseTo(want.rmse(), withinPercentage(1e-3));
-    want.parameters().forEach((name, value) -> assertThat(got.parameters().get(name)).isCloseTo(value, within(1e-5)));
+    want.parameters()
+        .forEach(
+            (name, value) -> assertThat(got.parameters().get(name)).isCloseTo(value, within(1e-5)));
   }
 
   @ParameterizedTest
@@ -141,7 +165,7 @@ class AutoHalfLifeTest {
   void isTheFitOfTheHalfLifeThatItNames(Case drift) {
     Result auto = drift.table.fit(drift.auto());
     assertSameFit(auto, drift.table.fit(drift.fit.get().halfLife(auto.halfLife())));
-    assertThat(auto.warningCodes()).doesNotContain(Warning.Code.DRIFT, Warning.Code.SHAPE);
+    assertThat(auto.codedWarnings()).extracting(Warning::code).doesNotContain(Warning.Code.DRIFT, Warning.Code.SHAPE);
   }
 
   @ParameterizedTest
@@ -162,12 +186,18 @@ class AutoHalfLifeTest {
     Result broken = Table.only(Result.class, Table.finish(engine)).get(0);
     Result whole = drift.table.fit(drift.auto());
     assertSameFit(broken, whole);
-    whole.standardErrors().forEach((name, error) -> assertThat(broken.standardErrors().get(name)).isCloseTo(error, withinPercentage(0.1)));
+    whole
+        .standardErrors()
+        .forEach(
+            (name, error) ->
+                assertThat(broken.standardErrors().get(name))
+                    .isCloseTo(error, withinPercentage(0.1)));
   }
 
   @Test
   void forgetsNothingWhereNothingDrifts() {
-    for (int seed = 0; seed < 20; seed++) assertThat(Table.line(seed, 2_000).fit(line()).halfLife()).isNaN();
+    for (int seed = 0; seed < 20; seed++)
+      assertThat(Table.line(seed, 2_000).fit(line()).halfLife()).isNaN();
     assertThat(Table.curve(1, 2_000, i -> 1.8e9 + i, x -> x / 3, 0).fit(line()).halfLife()).isNaN();
     assertThat(decay(1_000, 0).fit(Fitter.of(DECAY, "x").halfLife(Span.AUTO)).halfLife()).isNaN();
     Table spiked = Table.line(1, 1_000);
@@ -177,7 +207,8 @@ class AutoHalfLifeTest {
 
   @Test
   void aPeakThatArrivesIsNoDrift() {
-    Table table = Table.curve(1, 1_000, i -> i / 100.0, x -> 2 + 5 * Math.exp(-(x - 6) * (x - 6)), 0.1);
+    Table table =
+        Table.curve(1, 1_000, i -> i / 100.0, x -> 2 + 5 * Math.exp(-(x - 6) * (x - 6)), 0.1);
     Result result = table.fit(Fitter.of("y = a*exp(-(x - m)^2/w) + c", "x").halfLife(Span.AUTO));
     assertThat(result.halfLife()).isNaN();
     assertThat(result.parameters().get("m")).isCloseTo(6, within(0.02));
@@ -205,7 +236,9 @@ class AutoHalfLifeTest {
     Table table = Table.line(3, 1_500);
     for (int i = 700; i < 1_500; i++) table.y[i] += 15;
     List<Change> changes = Table.only(Change.class, table.events(line(), Event.Type.CHANGE));
-    assertThat(changes).singleElement().satisfies(change -> assertThat(change.row()).isBetween(701L, 720L));
+    assertThat(changes)
+        .singleElement()
+        .satisfies(change -> assertThat(change.row()).isBetween(701L, 720L));
   }
 
   @Test

@@ -2,40 +2,17 @@ package io.fluxfit.learn;
 
 import static io.fluxfit.testing.Table.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fluxfit.Engine;
 import io.fluxfit.Fitter;
-import io.fluxfit.FitterBuilder;
-import io.fluxfit.fit.Change;
-import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Event;
-import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Span;
-import io.fluxfit.fit.Warning;
-import io.fluxfit.testing.Expect;
-import io.fluxfit.testing.Noise;
 import io.fluxfit.testing.Table;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class PredictionErrorTest {
   private static final Table ROWS = Table.line(1, 800);
@@ -46,7 +23,8 @@ class PredictionErrorTest {
 
   @Test
   void isTheFadedErrorOfThePredictions() {
-    List<Event> events = ROWS.events(Fitter.of(LINE, "x").halfLife(5), Event.Type.PREDICTION, Event.Type.RESULT);
+    List<Event> events =
+        ROWS.events(Fitter.of(LINE, "x").halfLife(5), Event.Type.PREDICTION, Event.Type.RESULT);
     double squares = 0;
     double mass = 0;
     for (Prediction row : Table.only(Prediction.class, events)) {
@@ -68,7 +46,9 @@ class PredictionErrorTest {
     Table.feed(after, ROWS.rows(790, 800).batch());
     assertThat(last(Table.finish(after)).predictionRmse())
         .isBetween(2.5, 3.5)
-        .isEqualTo(last(ROWS.events(Fitter.of(LINE, "x"), Event.Type.STEP, Event.Type.RESULT)).predictionRmse());
+        .isEqualTo(
+            last(ROWS.events(Fitter.of(LINE, "x"), Event.Type.STEP, Event.Type.RESULT))
+                .predictionRmse());
   }
 
   @Test

@@ -2,40 +2,25 @@ package io.fluxfit.state;
 
 import static io.fluxfit.testing.Table.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fluxfit.Engine;
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
-import io.fluxfit.fit.Change;
-import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
-import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Span;
-import io.fluxfit.fit.Warning;
 import io.fluxfit.testing.Expect;
-import io.fluxfit.testing.Noise;
 import io.fluxfit.testing.Table;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class HalfLifeChangeTest {
   private static final int BEFORE = 700;
@@ -51,7 +36,9 @@ class HalfLifeChangeTest {
   }
 
   private static FitterBuilder with(FitterBuilder fit, String halfLife) {
-    return halfLife.equals("none") ? fit : fit.halfLife(halfLife.equals("auto") ? Span.AUTO : Span.parse(halfLife));
+    return halfLife.equals("none")
+        ? fit
+        : fit.halfLife(halfLife.equals("auto") ? Span.AUTO : Span.parse(halfLife));
   }
 
   private static Engine carried(Engine from, FitterBuilder fit) {
@@ -71,8 +58,22 @@ class HalfLifeChangeTest {
 
   @ParameterizedTest
   @CsvSource({
-    "100, 20", "20, 100", "none, 50", "50, none", "3, 40", "40, 3", "100s, 20s", "100, 20s", "100s, 20", "none, 50s",
-    "50s, none", "auto, 30", "auto, none", "auto, 30s", "none, auto", "400, auto"
+    "100, 20",
+    "20, 100",
+    "none, 50",
+    "50, none",
+    "3, 40",
+    "40, 3",
+    "100s, 20s",
+    "100, 20s",
+    "100s, 20",
+    "none, 50s",
+    "50s, none",
+    "auto, 30",
+    "auto, none",
+    "auto, 30s",
+    "none, auto",
+    "400, auto"
   })
   void everyRowKeepsItsWeightAndFadesAtTheNewPace(String from, String to) {
     for (String formula : formulas().toList()) {
@@ -82,7 +83,9 @@ class HalfLifeChangeTest {
       Table.finish(first);
       Result was = first.results(null).get(0);
       // It is saved again before any row has come, and once more after some.
-      Engine engine = carried(carried(first, with(Fitter.of(formula, "x"), to)), with(Fitter.of(formula, "x"), to));
+      Engine engine =
+          carried(
+              carried(first, with(Fitter.of(formula, "x"), to)), with(Fitter.of(formula, "x"), to));
       Result opened = engine.results(null).get(0);
       assertThat(opened.effectiveN()).isCloseTo(was.effectiveN(), withinPercentage(1e-6));
       assertThat(opened.parameters()).isEqualTo(was.parameters());
@@ -96,10 +99,18 @@ class HalfLifeChangeTest {
       int since = to.endsWith("s") && !from.endsWith("s") ? BEFORE : BEFORE - 1;
       Table weighted = table.rows(0, end);
       weighted.weights =
-          Table.column(end, i -> Math.pow(0.5, Math.max(0, BEFORE - 1 - i) / length(from, was) + (end - 1 - Math.max(i, since)) / length(to, now)));
+          Table.column(
+              end,
+              i ->
+                  Math.pow(
+                      0.5,
+                      Math.max(0, BEFORE - 1 - i) / length(from, was)
+                          + (end - 1 - Math.max(i, since)) / length(to, now)));
       double[] exact = weighted.exactLine();
       double a = now.parameters().get("a");
-      assertThat(formula.equals(LINE) ? a : Math.exp(a)).as(formula).isCloseTo(exact[0], within(1e-6));
+      assertThat(formula.equals(LINE) ? a : Math.exp(a))
+          .as(formula)
+          .isCloseTo(exact[0], within(1e-6));
       assertThat(now.parameters().get("b")).as(formula).isCloseTo(exact[1], within(1e-5));
       assertThat(now.n()).isEqualTo(end);
       assertThat(now.standardErrors().get("a")).isPositive();
@@ -110,13 +121,18 @@ class HalfLifeChangeTest {
   void foldedRowsAndFirstOrderRulesAreCarriedToo() {
     Table table = rows();
     for (UnaryOperator<FitterBuilder> kind :
-        List.<UnaryOperator<FitterBuilder>>of(fit -> fit.loss(Loss.parse("huber:100")).maxRows(200), fit -> fit.optimizer("adam"))) {
+        List.<UnaryOperator<FitterBuilder>>of(
+            fit -> fit.loss(Loss.parse("huber:100")).maxRows(200), fit -> fit.optimizer("adam"))) {
       Engine first = kind.apply(Fitter.of(LINE, "x")).build().engine(TYPES);
       Table.feed(first, table.rows(0, BEFORE).batch());
       Engine engine = carried(first, kind.apply(Fitter.of(LINE, "x")).halfLife(50));
       Table.feed(engine, table.rows(BEFORE, ROWS).batch());
-      table.weights = Table.column(ROWS, i -> Math.pow(0.5, (ROWS - 1 - Math.max(i, BEFORE - 1)) / 50.0));
-      Expect.close(Table.only(Result.class, Table.finish(engine)).get(0).parameters(), 1e-4, table.exactLine());
+      table.weights =
+          Table.column(ROWS, i -> Math.pow(0.5, (ROWS - 1 - Math.max(i, BEFORE - 1)) / 50.0));
+      Expect.close(
+          Table.only(Result.class, Table.finish(engine)).get(0).parameters(),
+          1e-4,
+          table.exactLine());
       table.weights = null;
     }
   }
@@ -130,7 +146,11 @@ class HalfLifeChangeTest {
     Engine engine = carried(first, with(Fitter.of(LINE, "x").window(200), to));
     Table.feed(engine, table.rows(BEFORE, ROWS).batch());
     Result want = table.fit(with(Fitter.of(LINE, "x").window(200), to));
-    Expect.close(Table.only(Result.class, Table.finish(engine)).get(0).parameters(), 1e-9, want.parameters().get("a"), want.parameters().get("b"));
+    Expect.close(
+        Table.only(Result.class, Table.finish(engine)).get(0).parameters(),
+        1e-9,
+        want.parameters().get("a"),
+        want.parameters().get("b"));
   }
 
   @Test

@@ -125,7 +125,6 @@ class ChangedOptionsTest {
   @ParameterizedTest
   @CsvSource({
     "window, 50",
-    "half-life, 50",
     "loss, huber",
     "optimizer, gd",
     "key, sensor",

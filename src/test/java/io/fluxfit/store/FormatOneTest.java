@@ -1,9 +1,5 @@
 package io.fluxfit.store;
 
-import org.junit.jupiter.params.provider.CsvSource;
-
-import io.fluxfit.fit.Span;
-
 import static io.fluxfit.testing.Feeder.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -14,6 +10,7 @@ import io.fluxfit.Store;
 import io.fluxfit.Store.Shelf;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Span;
 import io.fluxfit.testing.Feeder;
 import io.fluxfit.testing.Line;
 import java.nio.file.Files;
@@ -23,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Stores of format 1 that were written through the library must open in every later release. */
@@ -66,14 +64,22 @@ class FormatOneTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"fading, 100, 20", "fading, 100, none", "fading, 100, 1h", "curve, none, 50", "curve, none, auto", "window, none, 30"})
+  @CsvSource({
+    "fading, 100, 20",
+    "fading, 100, none",
+    "fading, 100, 1h",
+    "curve, none, 50",
+    "curve, none, auto",
+    "window, none, 30"
+  })
   void opensUnderAnotherHalfLife(String name, String from, String to) throws Exception {
     Files.copy(FIXTURES.resolve(name + ".db"), directory.resolve("state.db"));
     Store store = DiskStore.open(directory);
     assertThat(store.texts(Shelf.SETTINGS)).containsEntry("half-life", from);
     FitterBuilder fit =
         switch (name) {
-          case "fading" -> Fitter.of(Line.FORMULA, "x").optimizer("auto").optimizer("adam").resetOnChange(true);
+          case "fading" ->
+              Fitter.of(Line.FORMULA, "x").optimizer("auto").optimizer("adam").resetOnChange(true);
           case "window" -> Fitter.of(Line.FORMULA, "x").window(100);
           default -> Fitter.of("y = a*(x + 1)^p + b", "x");
         };

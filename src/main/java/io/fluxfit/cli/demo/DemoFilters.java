@@ -5,7 +5,6 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.simulate.SimulatedRows;
 import io.fluxfit.simulate.Simulation;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import reactor.core.publisher.Flux;
@@ -59,7 +58,12 @@ final class DemoFilters extends DemoFit {
     for (long end = hours + (hours == 0 ? HISTORY : 1); hours < end; hours++) {
       for (int filter = 0; filter < DAYS.length; filter++) {
         if (hours % (DAYS[filter] * 24L) == 0)
-          filters[filter] = new Simulation(FORMULA, truth(filter)).noise(NOISE).interval(HOUR).seed(hours + filter).start();
+          filters[filter] =
+              new Simulation(FORMULA, truth(filter))
+                  .noise(NOISE)
+                  .interval(HOUR)
+                  .seed(hours + filter)
+                  .start();
         int row = batch.addRow();
         batch.setKey(row, key(filter));
         batch.setTime(row, (double) (start + hours * HOUR));

@@ -1,28 +1,22 @@
 package io.fluxfit.cli.demo;
 
-import io.fluxfit.cli.wiring.PageFeature;
-
-import io.fluxfit.fit.Event;
-
-import io.fluxfit.fit.Batch;
-
-import reactor.core.publisher.Flux;
-
-import java.util.function.Supplier;
-
-import java.time.Duration;
-
 import io.fluxfit.cli.commands.FitCommand;
 import io.fluxfit.cli.options.OptionParser;
 import io.fluxfit.cli.wiring.FitJob;
 import io.fluxfit.cli.wiring.FitSource;
+import io.fluxfit.cli.wiring.PageFeature;
 import io.fluxfit.cli.wiring.ProcessContext;
+import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Event;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
 import io.fluxfit.simulate.Simulation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import reactor.core.publisher.Flux;
 
 /** One fit of the demo: an ordinary job, whose source is simulated. */
 abstract class DemoFit implements FitSource {
@@ -49,7 +43,8 @@ abstract class DemoFit implements FitSource {
   }
 
   /** The events of a fleet that sends rows five times a second. The page shows each key's truth. */
-  static Flux<Event> fleet(FitJob job, Map<String, Map<String, Double>> truths, Supplier<Batch> rows) {
+  static Flux<Event> fleet(
+      FitJob job, Map<String, Map<String, Double>> truths, Supplier<Batch> rows) {
     job.options()
         .mixins(PageFeature.class)
         .get(0)

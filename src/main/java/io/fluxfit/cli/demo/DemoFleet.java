@@ -1,13 +1,11 @@
 package io.fluxfit.cli.demo;
 
 import io.fluxfit.cli.wiring.FitJob;
-import io.fluxfit.cli.wiring.PageFeature;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.simulate.SimulatedRows;
 import io.fluxfit.simulate.Simulation;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
