@@ -30,7 +30,8 @@ class ParameterDriftTest {
                       Noise.correlated(random, ROWS, correlation));
               for (int i = 0; i < ROWS; i++)
                 table.y[i] += slope.applyAsDouble(i) * table.x[i] + level.applyAsDouble(i);
-              return table.fit(Fitter.of(LINE, "x")).codedWarnings().stream().anyMatch(warning -> warning.code() == Warning.Code.DRIFT);
+              return table.fit(Fitter.of(LINE, "x")).codedWarnings().stream()
+                  .anyMatch(warning -> warning.code() == Warning.Code.DRIFT);
             })
         .count();
   }
@@ -63,7 +64,8 @@ class ParameterDriftTest {
     assertThat(
             Table.curve(1, ROWS, i -> i / 100.0, x -> x * x, 1)
                 .fit(Fitter.of(LINE, "x"))
-                .codedWarnings()).extracting(Warning::code)
+                .codedWarnings())
+        .extracting(Warning::code)
         .contains(Warning.Code.SHAPE)
         .doesNotContain(Warning.Code.DRIFT);
   }

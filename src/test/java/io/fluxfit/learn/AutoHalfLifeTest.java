@@ -165,7 +165,9 @@ class AutoHalfLifeTest {
   void isTheFitOfTheHalfLifeThatItNames(Case drift) {
     Result auto = drift.table.fit(drift.auto());
     assertSameFit(auto, drift.table.fit(drift.fit.get().halfLife(auto.halfLife())));
-    assertThat(auto.codedWarnings()).extracting(Warning::code).doesNotContain(Warning.Code.DRIFT, Warning.Code.SHAPE);
+    assertThat(auto.codedWarnings())
+        .extracting(Warning::code)
+        .doesNotContain(Warning.Code.DRIFT, Warning.Code.SHAPE);
   }
 
   @ParameterizedTest

@@ -123,13 +123,7 @@ class ChangedOptionsTest {
 
   /** A release that adds a setting meets stores without it, which were made under its default. */
   @ParameterizedTest
-  @CsvSource({
-    "window, 50",
-    "loss, huber",
-    "optimizer, gd",
-    "key, sensor",
-    "weight, w"
-  })
+  @CsvSource({"window, 50", "loss, huber", "optimizer, gd", "key, sensor", "weight, w"})
   void aSettingThatAStoreLacksHasItsDefault(String setting, String other) throws Exception {
     RecordedStore store = new RecordedStore(1, "line");
     try (Connection connection = Sqlite.writer(store.copyTo(folder).resolve("state.db"))) {
