@@ -144,6 +144,8 @@ final class KeyModel {
         kept && memory != null
             ? memory.kept().history().sample(Math.max(EVIDENCE_ROWS, pairs.size()))
             : pairs;
+    // Rows that have faded would be judged by parameters that have since moved on.
+    if (kept && Double.isFinite(forgetting().pace())) rows = sample.remembered(rows, clock());
     // The bins fade as the settings say, and so know nothing of a half-life that was picked.
     boolean binned = forgetting().pace() == context.problem.forgetting.pace();
     return new Evidence(rows, pairs, extremes, binned ? bins : null);

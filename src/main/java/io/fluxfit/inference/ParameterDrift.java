@@ -3,6 +3,7 @@ package io.fluxfit.inference;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.inference.BlockScores.ScoredBlock;
 import io.fluxfit.linalg.QrFactor;
+import io.fluxfit.linalg.Vectors;
 import io.fluxfit.memory.Forgetting;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -50,6 +51,23 @@ record ParameterDrift(BlockScores scores, double correlation) {
             + (forgetting.auto()
                 ? "that costs predictions too little for `half-life auto` to forget, but a number of rows will"
                 : "`half-life auto` follows the drift"));
+  }
+
+  /**
+   * How far a fit under a half-life is behind a steady drift, in whitened coordinates: the trend of
+   * the blocks' pulls, over the rows' mean age.
+   */
+  static double[] lag(BlockScores scores) {
+    double mass = scores.blocks.stream().mapToDouble(block -> block.mass).sum();
+    double[] lag = new double[scores.unknowns];
+    double older = 0;
+    for (ScoredBlock block : scores.blocks) {
+      // In mean ages, a row's age is minus the log of the share of the weight that is older.
+      double age = -Math.log((older + block.mass / 2) / mass);
+      if (Double.isFinite(age)) Vectors.subtract(lag, age, block.score, 0, lag.length);
+      older += block.mass;
+    }
+    return lag;
   }
 
   private boolean isFound() {

@@ -65,7 +65,7 @@ public final class RowSample {
   }
 
   private void makeRoom(double now) {
-    int old = forgotten(now);
+    int old = forgotten(rows, forgetting, now);
     if (old >= capacity / 8) {
       rows.removeFirst(old);
       return;
@@ -73,10 +73,6 @@ public final class RowSample {
     for (int pair = 1; pair < rows.size / 4; pair++) rows.copy(rows, 4 * pair, 2 * pair, 2);
     rows.size = rows.size / 4 * 2;
     stride *= 2;
-  }
-
-  private int forgotten(double now) {
-    return forgotten(rows, forgetting, now);
   }
 
   /** How many of a sample's first rows are too old to show. */
@@ -89,7 +85,12 @@ public final class RowSample {
 
   /** A copy of the sampled rows that the fit still remembers, beginning with a pair. */
   public Rows remembered(double now) {
-    Rows remembered = rows.slice(forgotten(now), rows.size);
+    return remembered(rows, now);
+  }
+
+  /** The same of another sample of the key's rows. */
+  public Rows remembered(Rows sample, double now) {
+    Rows remembered = sample.slice(forgotten(sample, forgetting, now), sample.size);
     return forgetting.stopped() ? remembered.stamp(0, 0) : remembered;
   }
 

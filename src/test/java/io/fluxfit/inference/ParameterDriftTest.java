@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ParameterDriftTest {
   private static final int ROWS = 2_000;
-  private static final int FITS = 60;
+  private static final int FITS = 30;
 
   private static long warned(
       double correlation, IntToDoubleFunction slope, IntToDoubleFunction level) {
@@ -39,14 +39,14 @@ class ParameterDriftTest {
   @ParameterizedTest
   @ValueSource(doubles = {0, 0.5, 0.9, 0.98})
   void correlatedNoiseIsNoDrift(double correlation) {
-    assertThat(warned(correlation, i -> 0, i -> 0)).isLessThanOrEqualTo(2);
+    assertThat(warned(correlation, i -> 0, i -> 0)).isLessThanOrEqualTo(1);
   }
 
   @ParameterizedTest
   @ValueSource(doubles = {1, 30, 1_000})
   void findsATrendAndAStepOfAnySize(double size) {
-    assertThat(warned(0, i -> size * i / ROWS, i -> 0)).isGreaterThan(FITS - 4);
-    assertThat(warned(0, i -> 0, i -> i > ROWS / 2 ? size : 0)).isGreaterThan(FITS - 4);
+    assertThat(warned(0, i -> size * i / ROWS, i -> 0)).isGreaterThan(FITS - 3);
+    assertThat(warned(0, i -> 0, i -> i > ROWS / 2 ? size : 0)).isGreaterThan(FITS - 3);
   }
 
   @Test

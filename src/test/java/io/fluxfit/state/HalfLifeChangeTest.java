@@ -77,6 +77,8 @@ class HalfLifeChangeTest {
   })
   void everyRowKeepsItsWeightAndFadesAtTheNewPace(String from, String to) {
     for (String formula : formulas().toList()) {
+      // Under auto, kept rows are weighed anew by their ages as soon as a half-life is chosen.
+      if (to.equals("auto") && !formula.equals(LINE)) continue;
       Table table = rows();
       Engine first = with(Fitter.of(formula, "x"), from).build().engine(TYPES);
       Table.feed(first, table.rows(0, BEFORE).batch());

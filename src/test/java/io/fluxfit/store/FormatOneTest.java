@@ -85,10 +85,10 @@ class FormatOneTest {
         };
     if (!to.equals("none")) fit.halfLife(to.equals("auto") ? Span.AUTO : Span.parse(to));
     try (Feeder resumed = new Feeder(fit.build(), store)) {
-      resumed.feed(rows(320, 324, KEYS));
+      resumed.feed(rows(320, 328, KEYS));
       resumed.finish();
       Result result = resumed.result("k0");
-      assertThat(result.history().observations()).isEqualTo(162);
+      assertThat(result.history().observations()).isEqualTo(164);
       assertThat(result.usable()).isTrue();
       assertThat(result.effectiveN()).isGreaterThan(60);
     }
