@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The fits of all keys, as a synchronous state machine for one thread at a time.
  *
+ * <p>{@link Fitter#engine} makes one, and {@link LiveFit#ask} lends one to a question.
+ *
  * <p>After each of {@link #accept}, {@link #tick} and {@link #finish}, call {@link #poll} until it
  * returns null: the work is done there, as far as the next event each time. Questions may come
  * between any two calls, and change no later result. Where a key is asked for, null and "" both

@@ -7,7 +7,7 @@ import io.fluxfit.fit.Totals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows fits from the side, as meters and pages do.
+ * Follows fits from the side, as meters and pages do. Give it to {@link FitterBuilder#observedBy}.
  *
  * <p>Every method is called on the thread that runs the engine, so it must return at once and must
  * not throw. One observer of several engines is called from each of their threads. The thread that

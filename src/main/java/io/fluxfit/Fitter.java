@@ -33,13 +33,16 @@ import reactor.core.publisher.Mono;
  *     .subscribe(step -> System.out.println(step.parameters()));
  * }</pre>
  *
+ * <p>For a fit that a service keeps, feeds from many threads and asks, see {@link #start}.
+ *
  * <p>A fitter is immutable, and each subscription to one of its views has a state of its own. The
  * views work on the thread that delivers the observation, except that work which can take long
- * leaves a non-blocking thread for {@code Schedulers.boundedElastic()}. They make events on demand
- * and read no further ahead than demand suggests, so backpressure reaches the source and a
- * subscriber misses nothing. Cancelling ends a descent under way. An error from the source follows
- * the events of the observations before it. An observation that cannot be used is skipped and
- * counted; one with the wrong number of values is an error, which {@code onErrorContinue} skips.
+ * leaves a non-blocking thread for the {@linkplain FitterBuilder#scheduler scheduler}. They make
+ * events on demand and read no further ahead than demand suggests, so backpressure reaches the
+ * source and a subscriber misses nothing. Cancelling ends a descent under way. An error from the
+ * source follows the events of the observations before it. An observation that cannot be used is
+ * skipped and counted; one with the wrong number of values is an error, which {@code
+ * onErrorContinue} skips.
  */
 public final class Fitter {
   private final Settings settings;

@@ -13,6 +13,9 @@ import reactor.core.publisher.Mono;
  * An engine on a thread of its own, which can be asked questions while it runs and can keep its
  * state in a {@link Store}. Batches, clock ticks, resets and commits take turns on that thread.
  *
+ * <p>{@link Fitter#session} makes one. It has one source of batches and one subscriber, which
+ * misses nothing; for rows from many threads, see {@link LiveFit}.
+ *
  * <p>With a store, a batch's receipt is called once its rows would survive a crash, and batches
  * that come together share one commit. Receipts are called in order.
  */

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteException;
 
 /**
- * One fit's state in a directory, on SQLite.
+ * One fit's state in a directory, on SQLite. It needs the optional dependency sqlite-jdbc.
  *
  * <pre>{@code
- * Session session = fitter.session(types, DiskStore.open(Path.of("state")), Map.of());
+ * LiveFit fit = fitter.start(DiskStore.open(Path.of("state")));
  * }</pre>
  *
  * <p>Until the first commit it only reads, so a store that is refused stays as it was. That commit

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
+import io.fluxfit.LiveFit;
 import io.fluxfit.Session;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
@@ -111,6 +112,17 @@ class EventLoopTest {
         .block(PATIENCE);
     assertThat(FAULTS).isNotEmpty();
     FAULTS.clear();
+  }
+
+  @Test
+  void aLiveFitIsFedAndAskedFromAnEventLoop(@TempDir Path folder) {
+    try (LiveFit fit = Fitter.of(LINE, "x").build().start(DiskStore.open(folder))) {
+      fit.steps().subscribeOn(Schedulers.parallel()).subscribe();
+      onEventLoop(wave(200)).flatMap(fit::add).blockLast(PATIENCE);
+      fit.addAll(onEventLoop(wave(200))).block(PATIENCE);
+      Mono<Long> rows = Mono.fromSupplier(() -> fit.latest().orElseThrow().n());
+      assertThat(rows.subscribeOn(Schedulers.parallel()).block(PATIENCE)).isEqualTo(400);
+    }
   }
 
   static Stream<Named<FitterBuilder>> longFits() {
