@@ -45,9 +45,8 @@ public final class ResultCheck {
       if (key != null && result.key() != null && !Objects.equals(key, result.key())) continue;
       double[] values = variables.next(batch, row);
       if (batch.skipped(row) != null || variables.unusableAmong(inputs) >= 0) continue;
-      double weight = batch.weight(row);
-      if (!(weight > 0)) continue;
-      scorer.score(batch.isWeighted() ? fit.withWeight(weight) : fit, ranges, values, misses);
+      boolean weighted = batch.isWeighted() && batch.weight(row) > 0;
+      scorer.score(weighted ? fit.withWeight(batch.weight(row)) : fit, ranges, values, misses);
     }
   }
 
