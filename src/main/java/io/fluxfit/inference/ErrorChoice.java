@@ -43,9 +43,14 @@ record ErrorChoice(
         !problem.knowsNoise()
             && (tests.findsNoisyRows() || (problem.loss.isSquared() && tests.findsNoisyBlocks()));
     boolean robust =
-        dependent || uneven || problem.errors == Errors.ROBUST || problem.loss.hasCorner();
+        dependent
+            || uneven
+            || problem.errors == Errors.ROBUST
+            || problem.loss.hasCorner()
+            || problem.forgetting.lags();
     if (!robust) return new ErrorChoice(null, unchecked);
-    Inflation inflation = new Sandwich(scores, tests.correlation(), rows).inflation();
+    Inflation inflation =
+        new Sandwich(scores, tests.correlation(), rows).inflation(problem.forgetting.lags());
     if (unchecked != null) return new ErrorChoice(inflation, unchecked);
     boolean brief =
         dependent

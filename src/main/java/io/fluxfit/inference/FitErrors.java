@@ -21,12 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the covariance of a fit, of the kind that its settings and its residuals call for. */
 final class FitErrors {
-  /**
-   * At the half-life that predicts best, the lag behind a drift adds from half of the noise's
-   * variance, for a steady drift, to all of it. The residuals hold part of that already.
-   */
-  private static final double LAG_INFLATION = 1.5;
-
   private final Workspace workspace;
   private final Problem problem;
   private final Memory memory;
@@ -183,7 +177,6 @@ final class FitErrors {
         summary.mass()
             / summary.massSquares()
             / summary.meanWeight()
-            / (problem.forgetting.lags() ? LAG_INFLATION : 1)
             * (problem.loss.isSquared()
                 ? 1
                 : summary.mass() / (summary.sums().weight() * quadratic.softening())));

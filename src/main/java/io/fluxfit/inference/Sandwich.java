@@ -61,7 +61,8 @@ final class Sandwich {
     return 1 / (1 - lost / (length * (1 - correlation * correlation)));
   }
 
-  Inflation inflation() {
+  /** {@code lags} says that the fit follows a drift, and its errors are to be of the present. */
+  Inflation inflation(boolean lags) {
     double whole = spill * longRunVariance;
     double independent = rows / whole;
     double most = Math.min(rows - 1, Math.max(FEWEST_DEGREES, independent));
@@ -71,7 +72,10 @@ final class Sandwich {
           scores.wide || !scores.isFree(j) ? scores.longRunFreedom() : freedom(scores.direction(j));
       freedoms.add(Math.max(1, Math.min(most, freedom)));
     }
-    return new Inflation(scores.wide ? null : spread(), whole, freedoms, independent);
+    QrFactor spread = scores.wide ? null : spread();
+    if (spread != null && lags)
+      add(spread, ParameterDrift.lag(scores), 1, new double[unknowns + 1]);
+    return new Inflation(spread, whole, freedoms, independent);
   }
 
   /** The whitened covariance, as {@link Inflation} holds it. */
