@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ public final class Batch {
   private static final int MOST_DETAILS = 8;
   private static final Skip[] REASONS = Skip.values();
   private static final double[][] NO_OPERANDS = {};
+  private static final double[] NO_TIMES = {};
 
   /** Tells a source what became of its batch. */
   @FunctionalInterface
@@ -48,6 +50,10 @@ public final class Batch {
   private double @Nullable [] times;
   private double @Nullable [] stamps;
   private double @Nullable [] serials;
+
+  /** The array of the times or stamps that it had before it was cleared. */
+  private double[] spareTimes = NO_TIMES;
+
   private double @Nullable [] weights;
   private double @Nullable [] sequences;
   private double[][] operands = NO_OPERANDS;
@@ -158,6 +164,7 @@ public final class Batch {
   /** Empties it and keeps the room for its columns. */
   public void clear() {
     size = 0;
+    if (isStamped()) spareTimes = Objects.requireNonNull(times != null ? times : stamps);
     keys = null;
     times = null;
     stamps = null;
@@ -331,8 +338,16 @@ public final class Batch {
 
   /** Sets when the row was measured, in seconds since 1970. */
   public void setTime(int row, double seconds) {
-    if (times == null) times = new double[capacity];
+    if (times == null) times = roomForTimes();
     times[row] = seconds;
+  }
+
+  private double[] roomForTimes() {
+    double[] room = spareTimes;
+    spareTimes = NO_TIMES;
+    if (room.length != capacity) return new double[capacity];
+    Arrays.fill(room, 0);
+    return room;
   }
 
   /**
@@ -350,7 +365,7 @@ public final class Batch {
 
   /** Sets a time that only events use. Unlike a missing time, NaN does not cost the row. */
   public void setStamp(int row, double seconds) {
-    if (stamps == null) stamps = new double[capacity];
+    if (stamps == null) stamps = roomForTimes();
     stamps[row] = seconds;
   }
 

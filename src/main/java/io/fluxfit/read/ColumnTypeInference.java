@@ -53,6 +53,14 @@ public final class ColumnTypeInference {
     @Nullable String doubtfulNumber;
     @Nullable String doubtfulDate;
     @Nullable String doubtfulZone;
+
+    /** Whether many cells have shown what it holds, and have left nothing in doubt. */
+    boolean isPlain() {
+      return numbers + timestamps + words >= LABELLED_ROWS
+          && units == null
+          && doubtfulNumber == null
+          && (doubtfulDate == null || order != DateOrder.UNKNOWN);
+    }
   }
 
   private final ColumnSlots names;
@@ -68,6 +76,10 @@ public final class ColumnTypeInference {
   private int rows;
   private String firstProblem = "";
   private long line;
+
+  /** Whether it looks only for columns that are new or in doubt. */
+  boolean skims;
+
   private boolean anyPoints;
   private boolean anyCommas;
   private @Nullable InputException failure;
@@ -95,7 +107,11 @@ public final class ColumnTypeInference {
           firstProblem = "; line " + (line + splitter.rowLine()) + ": " + problem;
         if (problem != null) continue;
         rows++;
-        for (int slot = 0; slot < names.size(); slot++) note(splitter.cells(), slot, column(slot));
+        for (int slot = 0; slot < names.size(); slot++) {
+          ColumnEvidence column = column(slot);
+          if (!(skims && column.isPlain()) && splitter.cells().has(slot))
+            note(splitter.cells(), slot, column);
+        }
         if (rows <= LABELLED_ROWS && names.takesAll()) noteLabels(splitter.cells());
       }
     } catch (InputException unreadable) {

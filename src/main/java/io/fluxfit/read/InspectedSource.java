@@ -113,7 +113,9 @@ final class InspectedSource implements AutoCloseable {
     if (dialect.header().isEmpty() && !source.isOpenEnded()) {
       Set<String> awaited = new HashSet<>(wanted.quantities());
       awaited.removeAll(List.of(Model.ROW, Model.ELAPSED));
+      types.skims = true;
       sampleUntil(() -> names.list().containsAll(awaited));
+      types.skims = false;
     }
     return columns();
   }

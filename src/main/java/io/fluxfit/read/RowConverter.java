@@ -108,7 +108,8 @@ final class RowConverter {
     for (int row = 0, cell = keyField; cell >= 0 && row < rows; row++, cell += block.width)
       readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
     for (int row = 0; roles.stamp.length + roles.serial.length > 0 && row < rows; row++) {
-      block.load(row, cells);
+      for (int slot : roles.stamp) block.load(row, slot, cells);
+      for (int slot : roles.serial) block.load(row, slot, cells);
       readStamps(cells, batch, first + row);
     }
     boolean judgesAll =

@@ -44,9 +44,12 @@ public abstract class CellBlock {
   /** Shows one row of the block as cells. */
   public final void load(int row, RowCells cells) {
     cells.startRow();
-    for (int slot = 0; slot < fieldOf.length; slot++) {
-      int cell = row * width + fieldOf[slot];
-      if (fieldOf[slot] >= 0) cells.set(slot, starts[cell], ends[cell], numbers[cell]);
-    }
+    for (int slot = 0; slot < fieldOf.length; slot++) load(row, slot, cells);
+  }
+
+  /** Shows one cell of a row. */
+  public final void load(int row, int slot, RowCells cells) {
+    int cell = row * width + fieldOf[slot];
+    if (fieldOf[slot] >= 0) cells.set(slot, starts[cell], ends[cell], numbers[cell]);
   }
 }

@@ -4,6 +4,7 @@ import io.fluxfit.format.InputException;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.read.text.NumberParser;
 import io.fluxfit.read.text.QuantityParser;
+import io.fluxfit.read.text.SameDayParser;
 import io.fluxfit.read.text.TimestampParser;
 import io.fluxfit.read.text.Unit;
 import io.fluxfit.read.text.Utf8;
@@ -31,6 +32,11 @@ public final class CellParser {
   private final NumberParser numbers = new NumberParser();
   private final QuantityParser quantities = new QuantityParser(numbers);
   private final TimestampParser timestamps;
+  private final SameDayParser sameDay = new SameDayParser();
+
+  /** A marker for no reading, or a pattern, may give a timestamp another meaning. */
+  private final boolean hasPlainTimes;
+
   private final double[] parts = new double[6];
   private byte[] joined = new byte[64];
   private Clock clock = Clock.NONE;
@@ -39,6 +45,9 @@ public final class CellParser {
   public CellParser(ReadOptions options, ColumnConventions conventions) {
     this.conventions = conventions;
     missing = new MissingMarkers(options.missing());
+    hasPlainTimes =
+        options.missing().stream().noneMatch(marker -> marker.contains(":"))
+            && !conventions.timeFormat.hasPattern();
     timestamps = new TimestampParser(conventions.timeFormat, options.zone());
   }
 
@@ -140,6 +149,11 @@ public final class CellParser {
 
   /** Seconds since 1970, from a timestamp or a count since then; or those of a duration. */
   public double time(RowCells cells, int slot) {
+    double seconds = sameDay.read(cells.bytes(slot), cells.start(slot), cells.end(slot));
+    return Double.isNaN(seconds) ? anyTime(cells, slot) : seconds;
+  }
+
+  private double anyTime(RowCells cells, int slot) {
     byte[] bytes = cells.bytes(slot);
     int from = cells.start(slot);
     int to = cells.end(slot);
@@ -151,6 +165,8 @@ public final class CellParser {
         count >= 1.9e13 && count < 2.2e13 && conventions.timeFormat.unitsPerSecond == 0;
     if (Double.isNaN(count) || compact || conventions.timeFormat.hasPattern()) {
       double seconds = timestamp(bytes, from, to, slot);
+      if (hasPlainTimes && clock == Clock.NONE && Double.isFinite(seconds))
+        sameDay.learn(bytes, from, to, seconds);
       if (!Double.isNaN(seconds)) return seconds;
       if (conventions.timeFormat.hasPattern()) return UNREADABLE;
     }
