@@ -5,7 +5,6 @@ import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.ingest.Stage;
 import io.fluxfit.memory.DrawnSample;
 import io.fluxfit.memory.Problem;
-import io.fluxfit.memory.RowSample;
 import io.fluxfit.memory.Rows;
 import java.lang.ref.WeakReference;
 import java.util.BitSet;
@@ -117,13 +116,5 @@ final class SampleBudget {
     DrawnSample sample = new DrawnSample(problem, DrawnSample.MOST_ROWS / (key == null ? 1 : 2));
     sample.seed(model.sample.remembered(model.clock()), model.learners[0].count());
     return new Taken(new WeakReference<>(model), sample);
-  }
-
-  void invite(RowSample sample) {
-    sample.widen();
-  }
-
-  void admit(RowSample sample) {
-    sample.widen();
   }
 }

@@ -2,6 +2,7 @@ package io.fluxfit.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.fluxfit.view.FitView.Selection;
 import io.fluxfit.view.Page;
 import java.util.List;
@@ -22,10 +23,7 @@ final class PageRoutes {
     return List.of(
         Endpoint.get("/", PageRoutes::document),
         Endpoint.get("/page/fits", this::list),
-        picture(
-            "keys",
-            (fit, exchange) ->
-                fit.view().keys(fit.session(), Objects.toString(exchange.parameter("text"), ""))),
+        picture("keys", PageRoutes::keys),
         picture(
             "picture",
             (fit, exchange) ->
@@ -69,6 +67,20 @@ final class PageRoutes {
         });
   }
 
+  /** Whether the fit has keys, how many, and whether the one that is asked for is among them. */
+  private static Mono<String> keys(ServedFit fit, Exchange exchange) {
+    String key = exchange.key();
+    return fit.session()
+        .ask(
+            engine ->
+                JsonNodeFactory.instance
+                    .objectNode()
+                    .put("keyed", fit.isFleet(engine))
+                    .put("total", engine.totals().keys())
+                    .put("found", engine.has(key))
+                    .toString());
+  }
+
   private Endpoint picture(String name, BiFunction<ServedFit, Exchange, Mono<String>> drawing) {
     return Endpoint.get(
         "/page/" + name,
@@ -84,6 +96,8 @@ final class PageRoutes {
         exchange.parameter("optimizer"),
         exchange.parameter("x"),
         exchange.parameter("y"),
-        exchange.parameter("extent"));
+        exchange.parameter("extent"),
+        exchange.parameter("against"),
+        exchange.parameter("held"));
   }
 }

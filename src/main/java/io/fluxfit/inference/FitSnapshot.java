@@ -30,7 +30,6 @@ public final class FitSnapshot {
   static final int MOST_LOSS_ROWS = 2_000;
 
   private final List<Result> results;
-  private final Rows sample;
   private final Problem problem;
   private final LinearizationPoint anchor;
   private final long count;
@@ -51,7 +50,6 @@ public final class FitSnapshot {
     this.order = order;
     workspace = new Workspace(learner.workspace, new Linearizer(learner.problem));
     this.results = results;
-    this.sample = sample;
     problem = learner.problem;
     count = learner.count();
     Memory memory = learner.memory();
@@ -70,16 +68,6 @@ public final class FitSnapshot {
     return results;
   }
 
-  /** How many rows the sample has: at most 1,024. */
-  public int sampleSize() {
-    return sample.size();
-  }
-
-  /** A sampled row, in the order of {@code Model.variables()}; NaN for an unread column. */
-  public double[] sampleRow(int index) {
-    return order.toDeclared(sample.row(index));
-  }
-
   /** Takes the rows to draw, and returns itself. */
   public FitSnapshot showing(Drawn rows) {
     drawn = rows;
@@ -91,9 +79,9 @@ public final class FitSnapshot {
     return drawn;
   }
 
-  /** Variables in the order of {@code Model.variables()}; NaN for an unread column. */
-  public double[] toDeclared(double[] variables) {
-    return order.toDeclared(variables);
+  /** A drawn row, in the order of {@code Model.variables()}; NaN for an unread column. */
+  public double[] sampleRow(int index) {
+    return order.toDeclared(drawn.rows.get(index).values.clone());
   }
 
   /** Whether {@link #loss} runs over all the data in memory, and not over a sample of it. */

@@ -1,15 +1,8 @@
 package io.fluxfit.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fluxfit.Engine;
 import io.fluxfit.FitObserver;
 import io.fluxfit.Session;
-import io.fluxfit.engine.KeyedEngine;
-import io.fluxfit.inference.FitSnapshot;
-import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -23,8 +16,8 @@ import reactor.core.scheduler.Schedulers;
 /**
  * The pictures of one fit, as JSON. Build the fit with its {@link #observer}.
  *
- * <p>The engine only makes a copy, which all viewers of a key share and which is renewed so seldom
- * that it takes a tenth of the engine's time at most. The rest is computed on one other thread.
+ * <p>The engine only makes {@linkplain EngineCopies a copy}. The rest is computed on one other
+ * thread.
  */
 public final class FitView {
   /**
@@ -33,29 +26,26 @@ public final class FitView {
    *
    * @param x the parameter along one side of the surface, and {@code y} along the other
    * @param extent how much the surface shows: {@code close}, {@code path} or {@code wide}
+   * @param against the input to draw the residuals against
+   * @param held the version that a replay holds on to
    */
   public record Selection(
       @Nullable String key,
       @Nullable String optimizer,
       @Nullable String x,
       @Nullable String y,
-      @Nullable String extent) {}
+      @Nullable String extent,
+      @Nullable String against,
+      @Nullable String held) {}
 
   /** The paths of this many parameters are always sent, for the table during a replay. */
   static final int TRACED = 12;
 
-  private static final int LISTED_KEYS = 200;
-  private static final int SHARED_COPIES = 8;
-  private static final Duration SHORTEST_CACHING = Duration.ofMillis(100);
-  private static final Scheduler RENDERER =
+  static final Scheduler RENDERER =
       Schedulers.newBoundedElastic(1, 10_000, "fluxfit-view", 60, true);
 
-  private record SessionKey(Session session, @Nullable String key) {}
-
-  private record EngineCopy(FitSnapshot snapshot, List<OptimizerPath> paths, Duration cost) {}
-
   private final PathRecorders recorders = new PathRecorders();
-  private final Map<SessionKey, Mono<EngineCopy>> copies = new LinkedHashMap<>();
+  private final EngineCopies copies = new EngineCopies(recorders);
   private volatile Function<@Nullable String, Map<String, Double>> truth = key -> Map.of();
 
   /** What records the paths. */
@@ -68,26 +58,6 @@ public final class FitView {
     truth = trueParameters;
   }
 
-  /** The first keys that contain this text in any letter case, with an exact match first. */
-  public Mono<String> keys(Session session, String text) {
-    String sought = text.toLowerCase(Locale.ROOT);
-    return session
-        .ask(Engine::keys)
-        .publishOn(RENDERER)
-        .map(
-            keys -> {
-              List<String> found =
-                  keys.stream()
-                      .filter(key -> key.toLowerCase(Locale.ROOT).contains(sought))
-                      .sorted((a, b) -> Boolean.compare(b.equals(text), a.equals(text)))
-                      .toList();
-              ObjectNode json =
-                  JsonNodes.object().put("total", keys.size()).put("found", found.size());
-              json.set("keys", JsonNodes.texts(found.stream().limit(LISTED_KEYS).toList()));
-              return json.toString();
-            });
-  }
-
   /**
    * The statuses, the paths and the sample.
    *
@@ -98,12 +68,12 @@ public final class FitView {
         session,
         selection,
         plot -> {
-          ObjectNode json = JsonNodes.object().put("version", plot.version());
-          if (plot.version().equals(known)) return json;
+          ObjectNode json = JsonNodes.object().put("version", plot.version);
+          if (plot.version.equals(known)) return json;
           Set<Integer> traced = first(TRACED, plot);
           for (int place : axes(plot, selection)) traced.add(place);
           json.set("summary", OptimizerSummary.of(plot, traced));
-          return json.set("sample", curvePlot(plot, selection).sample());
+          return json.set("sample", curvePlot(plot, selection).sampleWith(selection.against()));
         });
   }
 
@@ -141,39 +111,18 @@ public final class FitView {
 
   private Mono<String> draw(
       Session session, Selection selection, Function<PlotData, ObjectNode> drawing) {
-    return shared(new SessionKey(session, selection.key()))
+    return copies
+        .shared(session, selection.key(), selection.held())
         .publishOn(RENDERER)
         .map(copy -> drawing.apply(plot(copy, selection.key())).toString());
   }
 
   /** Waits for a copy of its own, to be drawn on the calling thread. */
   PlotData plot(Session session, @Nullable String key) {
-    return plot(session.ask(engine -> copy(engine, key)).blockOptional().orElseThrow(), key);
+    return plot(copies.own(session, key).blockOptional().orElseThrow(), key);
   }
 
-  private PlotData plot(EngineCopy copy, @Nullable String key) {
-    return new PlotData(copy.snapshot, copy.paths, truth.apply(key));
-  }
-
-  private synchronized Mono<EngineCopy> shared(SessionKey sessionKey) {
-    if (copies.size() >= SHARED_COPIES && !copies.containsKey(sessionKey))
-      copies.remove(copies.keySet().iterator().next());
-    return copies.computeIfAbsent(
-        sessionKey,
-        absent ->
-            sessionKey
-                .session
-                .ask(engine -> copy(engine, sessionKey.key))
-                .cache(
-                    copy -> SHORTEST_CACHING.plus(copy.cost.multipliedBy(9)),
-                    error -> Duration.ZERO,
-                    () -> Duration.ZERO));
-  }
-
-  private EngineCopy copy(Engine engine, @Nullable String key) {
-    long began = System.nanoTime();
-    FitSnapshot snapshot = KeyedEngine.of(engine).snapshot(key);
-    List<OptimizerPath> paths = recorders.paths(snapshot.results());
-    return new EngineCopy(snapshot, paths, Duration.ofNanos(System.nanoTime() - began));
+  private PlotData plot(EngineCopies.Copy copy, @Nullable String key) {
+    return new PlotData(copy, truth.apply(key));
   }
 }

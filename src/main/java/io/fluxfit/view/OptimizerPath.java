@@ -6,6 +6,7 @@ import io.fluxfit.fit.Status;
 import io.fluxfit.inference.FitSnapshot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param stepsBefore the steps that it took before the fit last started again
  */
 record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
+  private static final Pattern STEP_COUNT =
+      Pattern.compile("(?<=(?:since|by) step )\\d{1,18}|\\d{1,18}(?= steps (?:taken|the loss))");
+
   static OptimizerPath of(Result result, @Nullable PathRecorder recorder) {
     long before = recorder == null ? 0 : Math.min(result.steps(), recorder.stepsBefore());
     List<PathPoint> points = recorder == null ? new ArrayList<>() : recorder.points();
@@ -21,9 +25,23 @@ record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
     points.removeIf(point -> point.step >= step || !point.isFinite());
     PathPoint last =
         new PathPoint(
-            step, result.n(), result.loss(), result.lossExcess(), PathPoint.fitted(result));
+            step,
+            result.n(),
+            0,
+            result.status(),
+            result.loss(),
+            result.lossExcess(),
+            PathPoint.fitted(result));
     if (last.isFinite()) points.add(last);
     return new OptimizerPath(result, before, points);
+  }
+
+  /** The result's reason, with its steps counted as the path's are. */
+  String reason() {
+    return STEP_COUNT
+        .matcher(result.reason())
+        .replaceFirst(
+            count -> Long.toString(Math.max(0, Long.parseLong(count.group()) - stepsBefore)));
   }
 
   boolean descends() {
@@ -48,7 +66,16 @@ record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
     double loss = next.n == result.n() ? snapshot.loss(start) : Double.NaN;
     double least = result.loss() - result.lossExcess();
     List<PathPoint> whole = new ArrayList<>(points);
-    whole.add(0, new PathPoint(0, next.n, loss, diverged() ? Double.NaN : loss - least, start));
+    whole.add(
+        0,
+        new PathPoint(
+            0,
+            next.n,
+            next.row,
+            Status.CONVERGING,
+            loss,
+            diverged() ? Double.NaN : loss - least,
+            start));
     return new OptimizerPath(result, stepsBefore, whole);
   }
 }

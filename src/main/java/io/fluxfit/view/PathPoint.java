@@ -1,6 +1,7 @@
 package io.fluxfit.view;
 
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Status;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -10,13 +11,21 @@ final class PathPoint {
   final long step;
 
   final long n;
+
+  /** The number of the latest row that was learned; 0 if that is the latest of all. */
+  final long row;
+
+  final Status status;
   final double loss;
   final double excess;
   final double[] parameters;
 
-  PathPoint(long step, long n, double loss, double excess, double[] parameters) {
+  PathPoint(
+      long step, long n, long row, Status status, double loss, double excess, double[] parameters) {
     this.step = step;
     this.n = n;
+    this.row = row;
+    this.status = status;
     this.loss = loss;
     this.excess = excess;
     this.parameters = parameters;

@@ -16,7 +16,7 @@ final class PathRecorder {
   private static final int MOST_VALUES = 250_000;
 
   /** What a point takes beside its parameters, in numbers' worth of memory. */
-  private static final int OVERHEAD = 9;
+  private static final int OVERHEAD = 10;
 
   /** The most numbers that it comes to hold. */
   final long size;
@@ -53,7 +53,13 @@ final class PathRecorder {
     if (number < nextKeptStep || arbitrary) return;
     points.add(
         new PathPoint(
-            number, step.n(), step.loss(), step.lossExcess(), PathPoint.values(step.parameters())));
+            number,
+            step.n(),
+            step.row(),
+            step.status(),
+            step.loss(),
+            step.lossExcess(),
+            PathPoint.values(step.parameters())));
     while (points.size() > capacity) thin();
     nextKeptStep =
         points.size() < capacity / 5

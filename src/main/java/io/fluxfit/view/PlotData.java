@@ -1,13 +1,11 @@
 package io.fluxfit.view;
 
-import io.fluxfit.fit.Result;
 import io.fluxfit.formula.Model;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.write.OptimizerRank;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlotData {
   final FitSnapshot snapshot;
+  final String version;
   final Model model;
   final List<OptimizerPath> paths;
 
@@ -31,10 +30,11 @@ final class PlotData {
   /** The minimum where that is known, else the best point so far. */
   final double @Nullable [] optimum;
 
-  PlotData(FitSnapshot snapshot, List<OptimizerPath> recorded, Map<String, Double> trueValues) {
-    this.snapshot = snapshot;
+  PlotData(EngineCopies.Copy copy, Map<String, Double> trueValues) {
+    snapshot = copy.snapshot();
+    version = copy.version();
     model = snapshot.settings().model();
-    paths = recorded.stream().map(path -> path.fromStart(snapshot)).toList();
+    paths = copy.paths().stream().map(path -> path.fromStart(snapshot)).toList();
     truth =
         trueValues.keySet().containsAll(model.parameters())
             ? model.parameters().stream()
@@ -63,22 +63,5 @@ final class PlotData {
   int place(@Nullable String parameter, int otherwise) {
     int place = parameter == null ? -1 : model.parameters().indexOf(parameter);
     return place < 0 ? otherwise : place;
-  }
-
-  /** A tag that changes whenever there is something new to draw. */
-  String version() {
-    int hash = 0;
-    for (OptimizerPath path : paths) {
-      Result now = path.result();
-      hash =
-          Objects.hash(
-              hash,
-              now.steps(),
-              now.n(),
-              now.status().label(),
-              now.loss(),
-              now.history().skipped());
-    }
-    return paths.get(0).result().history().observations() + "." + Integer.toHexString(hash);
   }
 }

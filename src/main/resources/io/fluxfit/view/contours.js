@@ -26,13 +26,13 @@ export function contours(terrain, tracks) {
     y,
     describe: (a, b) =>
       `loss ${format(terrain.lossAt(terrain.height(terrain.share(0, a), terrain.share(1, b))))}`,
-    paint(pen, place) {
-      const [corner] = place([x.high], [y.low]);
+    paint(pen, place, shown) {
+      const [corner] = place([shown.x.high], [shown.y.low]);
       const scale = Math.min(devicePixelRatio, MOST_PIXELS / corner.x);
       const [width, height] = [corner.x, corner.y].map((size) => Math.ceil(size * scale));
-      const look = [width, height, colour("heights")].join();
+      const look = JSON.stringify([width, height, shown, colour("heights")]);
       if (latest?.terrain !== terrain || latest.look !== look)
-        latest = { terrain, look, map: contourMap(terrain, width, height) };
+        latest = { terrain, look, map: contourMap(terrain, shown, width, height) };
       pen.context.drawImage(latest.map, 0, 0, corner.x, corner.y);
       for (const track of tracks) {
         const spots = place(track.x, track.y);
@@ -73,14 +73,18 @@ export function profile(terrain, tracks) {
 /**
  * Bands of colour, with a line where one meets the next.
  * @param {Terrain} terrain
+ * @param {Frame} frame
  * @param {number} width
  * @param {number} height
  */
-function contourMap(terrain, width, height) {
+function contourMap(terrain, { x, y }, width, height) {
   const stride = width + 1;
   const levels = new Float32Array(stride * (height + 1));
-  for (let i = 0; i < levels.length; i++)
-    levels[i] = BANDS * terrain.height((i % stride) / width, 1 - Math.floor(i / stride) / height);
+  for (let i = 0; i < levels.length; i++) {
+    const u = terrain.share(0, x.low + ((x.high - x.low) * (i % stride)) / width);
+    const v = terrain.share(1, y.high - ((y.high - y.low) * Math.floor(i / stride)) / height);
+    levels[i] = BANDS * terrain.height(u, v);
+  }
   const bands = Array.from({ length: BANDS + 1 }, (_, band) => heightColour(band / BANDS));
   const ink = heightColour(1);
   const image = new ImageData(width, height);

@@ -59,6 +59,16 @@ export function setOptions(select, names, chosen) {
   if (select.value !== chosen) select.value = chosen;
 }
 
+/**
+ * @param {string} id of a control, or of a group of them
+ * @param {(value: string) => void} act
+ */
+export function onInput(id, act) {
+  byId(id).addEventListener("input", ({ target }) =>
+    act(/** @type {HTMLInputElement} */ (target).value),
+  );
+}
+
 /** @param {string} id of a group of radio buttons */
 export function checked(id) {
   return /** @type {HTMLInputElement} */ (byId(id).querySelector(":checked")).value;

@@ -1,5 +1,9 @@
 export const UNKNOWN = "–";
 
+/** Wild values are at most this share on each side, or three, and lie beyond a gap of so many spans. */
+const WILD_SHARE = 0.03;
+const WILD_GAP = 10;
+
 /**
  * @param {number | null | undefined} value
  * @param {number} digits significant ones, at most
@@ -21,6 +25,16 @@ export function format(value, digits = 5) {
 export function formatTo(value, difference) {
   const decade = (/** @type {number} */ size) => Math.floor(Math.log10(Math.abs(size)));
   return format(value, value === 0 ? 1 : Math.min(15, decade(value) - decade(difference) + 1));
+}
+
+/**
+ * A share such as R², with digits enough to show what it lacks of one.
+ * @param {number} share
+ */
+export function formatShare(share) {
+  const lack = 1 - share;
+  if (lack > 0 && lack < 1e-10) return "> 0.9999999999";
+  return lack > 0 && lack < 0.01 ? formatTo(share, lack / 10) : format(share, 4);
 }
 
 /** @param {number} value */
@@ -61,7 +75,7 @@ function multiples(axis, most) {
 /**
  * @param {Axis} axis
  * @param {number} most
- * @returns {{value: number, label: string}[]}
+ * @returns {Tick[]}
  */
 function narrowLogTicks({ low, high }, most) {
   const decades = [0, 1, 2].map((i) => 10 ** (Math.floor(low) + i));
@@ -93,6 +107,24 @@ export function spanOf(values, margin = 0.05) {
   const size = Math.max(-low, high);
   const pad = high - low > 1e-13 * size ? (high - low) * margin : size / 20 || 1;
   return { low: low - pad, high: high + pad };
+}
+
+/**
+ * The same, but for a few values so far from the rest that they would flatten those.
+ * @param {Numbers} values
+ * @param {number} margin
+ */
+export function robustSpan(values, margin = 0.05) {
+  const sorted = Float64Array.from(values.filter(Number.isFinite), Number).sort();
+  const few = Math.floor(Math.max(WILD_SHARE * sorted.length, Math.min(3, sorted.length / 5)));
+  let [first, last] = [few, sorted.length - 1 - few];
+  if (!(sorted[last] > sorted[first])) return spanOf(values, margin);
+  const isNear = (/** @type {number} */ gap) => gap <= WILD_GAP * (sorted[last] - sorted[first]);
+  for (;;) {
+    if (first > 0 && isNear(sorted[first] - sorted[first - 1])) first--;
+    else if (last + 1 < sorted.length && isNear(sorted[last + 1] - sorted[last])) last++;
+    else return spanOf([sorted[first], sorted[last]], margin);
+  }
 }
 
 /**

@@ -112,7 +112,13 @@ function write({ context }, text, spot, textAlign, title) {
     textAlign,
     textBaseline: "middle",
   });
-  context.fillText(text, spot.x, spot.y);
+  // On a narrow screen a name moves in, and is not cut off.
+  const { width } = context.measureText(text);
+  const [before, after] = textAlign === "right" ? [width, 0] : [width / 2, width / 2];
+  const { clientWidth, clientHeight } = context.canvas;
+  const x = Math.max(before, Math.min(clientWidth - after, spot.x));
+  const y = Math.max(8, Math.min(clientHeight - 8, spot.y));
+  if (title || Math.hypot(x - spot.x, y - spot.y) < 12) context.fillText(text, x, y);
 }
 
 /**

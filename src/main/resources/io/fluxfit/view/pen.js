@@ -52,6 +52,35 @@ export class Pen {
   }
 
   /**
+   * @param {Spot[]} spots
+   * @param {string} stroke
+   */
+  rings(spots, stroke) {
+    Object.assign(this.context, { strokeStyle: stroke, lineWidth: 1.5, globalAlpha: 1 });
+    this.context.setLineDash([]);
+    for (const { x, y } of spots) {
+      this.context.beginPath();
+      this.context.arc(x, y, 4, 0, 2 * Math.PI);
+      this.context.stroke();
+    }
+  }
+
+  /**
+   * A small triangle that points to something out of sight.
+   * @param {Spot} spot
+   * @param {Spot} towards
+   * @param {string} fill
+   */
+  arrow({ x, y }, towards, fill) {
+    const angle = Math.atan2(towards.y - y, towards.x - x);
+    const corners = [0, 2.2, -2.2].map((turn) => ({
+      x: x + 5.5 * Math.cos(angle + turn),
+      y: y + 5.5 * Math.sin(angle + turn),
+    }));
+    this.area(corners, fill, 1);
+  }
+
+  /**
    * A dot with a rim, for where something stands now.
    * @param {Spot[]} spots
    * @param {string} fill

@@ -3,6 +3,7 @@ import { element } from "./dom.js";
 import { HOME, orbit } from "./orbit.js";
 import { annotate, CORNERS, RISE } from "./overlay.js";
 import { Pen } from "./pen.js";
+import { saveButton } from "./save.js";
 import { BANDS } from "./terrain.js";
 import { colour, heightColour } from "./theme.js";
 
@@ -77,7 +78,7 @@ export class Relief {
     this.#ground.frustumCulled = false;
     const known = new Float32Array((CELLS + 1) ** 2);
     this.#ground.geometry.setAttribute("known", new three.BufferAttribute(known, 1));
-    host.append(this.#behind, canvas, this.#before);
+    host.append(this.#behind, canvas, this.#before, saveButton(host));
     new ResizeObserver(() => this.#schedule()).observe(host);
   }
 

@@ -9,7 +9,7 @@ export class HttpError extends Error {}
  * @param {string} path
  * @param {object} query
  */
-async function get(path, query) {
+export async function get(path, query) {
   const given = Object.entries(query).filter(([, value]) => value);
   // Unlike the document's own address, location.href never holds a password, which fetch refuses.
   const address = new URL(`page/${path}?${new URLSearchParams(given)}`, location.href);
@@ -23,7 +23,7 @@ async function get(path, query) {
 export const server = {
   live: true,
   fits: () => get("fits", {}),
-  keys: (fit, text) => get("keys", { fit, text }),
+  keys: (fit, key) => get("keys", { fit, key }),
   async picture(choice, known) {
     const picture = await get("picture", { ...choice, known });
     return picture.summary ? picture : null;
@@ -40,7 +40,7 @@ export const server = {
  * @returns {Source}
  */
 export function report(stored) {
-  const allKeys = stored.pictures.flatMap((picture) => picture.key ?? []);
+  const listed = stored.pictures.flatMap((picture) => picture.key ?? []);
 
   /** @param {Choice} choice */
   function find(choice) {
@@ -52,10 +52,12 @@ export function report(stored) {
   return {
     live: false,
     fits: async () => [{ name: stored.fit, trouble: null }],
-    async keys(_, text) {
-      const keys = allKeys.filter((key) => key.toLowerCase().includes(text.toLowerCase()));
-      return { total: stored.totalKeys, found: keys.length, keys };
-    },
+    keys: async (_, key) => ({
+      keyed: listed.length > 0,
+      total: Math.max(1, stored.totalKeys),
+      found: listed.includes(key),
+      listed,
+    }),
     async picture(choice, known) {
       const { summary, samples, place, axes } = find(choice);
       return known ? null : { version: "stored", summary, sample: samples[place], axes };

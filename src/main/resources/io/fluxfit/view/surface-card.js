@@ -1,5 +1,6 @@
 import { contours, profile } from "./contours.js";
 import { byId, checked, element, setText } from "./dom.js";
+import { gainsRows } from "./moment.js";
 import { count, taken } from "./numbers.js";
 import { Plot } from "./plot.js";
 import { Relief } from "./relief.js";
@@ -22,7 +23,8 @@ export class SurfaceCard {
   /** @param {() => void} redraw */
   constructor(redraw) {
     const canvas = element("canvas");
-    const context = canvas.getContext("webgl2");
+    // The buffer is kept so that the view can be saved.
+    const context = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
     if (context) this.#relief = new Relief(byId("relief"), context);
     canvas.addEventListener("webglcontextlost", () => {
       this.#relief = undefined;
@@ -46,12 +48,11 @@ export class SurfaceCard {
     byId("relief").hidden = !surface || !solid;
     byId("contours").hidden = !surface || Boolean(solid);
     byId("no-surface").hidden = surface !== null;
-    setText(
-      byId("no-surface"),
-      summary.rows === 0 ? "Waiting for the first rows" : "There is no loss to draw yet",
-    );
     if (surface !== undefined)
-      setText(byId("surface-note"), surface ? this.#note(picture, surface, Boolean(solid)) : "");
+      setText(
+        byId("surface-note"),
+        surface ? this.#note(picture, surface, Boolean(solid), step) : "",
+      );
     if (!surface) return;
     if (this.#terrain?.surface !== surface) this.#terrain = new Terrain(surface);
     const tracks = summary.optimizers.map(({ path }, place) => {
@@ -69,8 +70,9 @@ export class SurfaceCard {
    * @param {Picture} picture
    * @param {Surface} surface
    * @param {boolean} solid
+   * @param {number} step
    */
-  #note({ summary, axes = Infinity }, surface, solid) {
+  #note({ summary, axes = Infinity }, surface, solid, step) {
     const { rows, lossName, parameterCount, optimizers } = summary;
     const others = parameterCount - 2;
     const over = surface.sampledRows
@@ -82,6 +84,9 @@ export class SurfaceCard {
     const first = optimizers[0].path.steps[0];
     return [
       `The loss (${lossName}) ${over}.`,
+      step < Infinity &&
+        (others > 0 || gainsRows(optimizers[0].path)) &&
+        "This is the surface of the last step.",
       others === 1 && `The other parameter is held at ${held} value.`,
       others > 1 && `The other ${count(others)} parameters are held at ${held} values.`,
       others > 0 && "Paths are laid on this slice.",

@@ -2,23 +2,47 @@
 
 type Numbers = (number | null)[];
 
-interface Choice {
+interface Address {
   fit: string;
+  /** Empty for none. */
   key: string;
+}
+
+/** What an address was found to name. */
+interface Place extends Address {
+  shows: "fit" | "fleet" | "nothing";
+  keys?: Keys;
+  trouble?: string | null;
+  /** What is wrong with the address, and where to go instead. */
+  notice?: string;
+  exit?: { text: string; fit: string };
+}
+
+interface Choice extends Address {
   optimizer: string;
   x: string;
   y: string;
   extent: string;
+  against: string;
+  /** The version that a replay holds on to; empty for the latest. */
+  held: string;
 }
 
 interface Keys {
+  keyed: boolean;
   total: number;
-  found: number;
-  keys: string[];
+  /** Whether the key that was asked for is there. */
+  found: boolean;
+  /** In a report: those that it holds. */
+  listed?: string[];
 }
 
 interface Path {
   steps: number[];
+  /** The rows in memory, and the number of the latest; 0 where that is the latest of all. */
+  counts: number[];
+  rows: number[];
+  statuses: string[];
   losses: Numbers;
   excesses: Numbers;
   /** By the parameter's place. */
@@ -28,6 +52,7 @@ interface Path {
 interface Optimizer {
   name: string;
   status: string;
+  usable: boolean;
   reason: string;
   /** Its reach and derived values, in words. */
   answers: string[];
@@ -38,6 +63,7 @@ interface Optimizer {
   stepsBefore: number;
   loss: number | null;
   rmse: number | null;
+  predictionRmse: number | null;
   r2: number | null;
   values: Numbers;
   errors: Numbers;
@@ -54,7 +80,16 @@ interface Summary {
   parameterCount: number;
   parameters: string[];
   truth: Numbers | null;
+  fixed: Record<string, number>;
+  /** Whether a first-order rule runs, whose descent is there to be watched. */
+  descends: boolean;
   rows: number;
+  /** 0 without runs. */
+  run: number;
+  time: number | null;
+  zone: string;
+  halfLifeRows: number | null;
+  halfLifeSeconds: number | null;
   anomalies: number;
   changes: number;
   skipped: Record<string, number>;
@@ -65,10 +100,30 @@ interface Sample {
   target: string;
   actual: Numbers;
   predicted: Numbers;
-  /** These three are there when the formula has one input. */
-  input?: string;
-  inputs?: number[];
-  curve?: { x: number[]; fitted: Numbers; low: Numbers; high: Numbers; truth?: Numbers };
+  /** The rows' numbers in the source and their times, and the places of the anomalies among them. */
+  numbers: Numbers;
+  times?: Numbers;
+  anomalies: number[];
+  inputs: Input[];
+  /** Where the formula has one input. */
+  curve?: Curve;
+}
+
+interface Input {
+  name: string;
+  kind?: Axis["kind"];
+  /** Absent unless they were asked for. */
+  values?: Numbers;
+}
+
+interface Curve {
+  x: number[];
+  fitted: Numbers;
+  low: Numbers;
+  high: Numbers;
+  truth?: Numbers;
+  /** The place at which it gets to its limit. */
+  reach?: number;
 }
 
 interface Picture {
@@ -116,7 +171,7 @@ interface Stored {
 interface Source {
   live: boolean;
   fits(): Promise<{ name: string; trouble: string | null }[]>;
-  keys(fit: string, text: string): Promise<Keys>;
+  keys(fit: string, key: string): Promise<Keys>;
   /** Null if `known` is still the current version. */
   picture(choice: Choice, known: string): Promise<Picture | null>;
   surface(choice: Choice): Promise<Surface | null>;
@@ -139,6 +194,34 @@ interface Spot {
 
 interface Axis extends Span {
   name: string;
-  /** A log axis runs over logarithms, and a time axis over seconds since 1970. */
-  kind?: "log" | "time" | "count";
+  /** A log axis runs over logarithms, a time axis over seconds since 1970, a duration over seconds. */
+  kind?: "log" | "time" | "duration" | "count";
+}
+
+interface Frame {
+  x: Axis;
+  y: Axis;
+}
+
+interface Tick {
+  value: number;
+  label: string;
+}
+
+interface LegendEntry {
+  text: string;
+  shape: "dot" | "ring" | "line" | "dashes" | "band";
+  colour: string;
+}
+
+/** What the cards draw: one optimizer of a picture, at one step. */
+interface Scene {
+  summary: Summary;
+  sample: Sample;
+  optimizer: Optimizer;
+  /** Infinity for the present. */
+  step: number;
+  /** The optimizer's colour. */
+  stroke: string;
+  replay?: Replay;
 }

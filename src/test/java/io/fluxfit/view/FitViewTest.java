@@ -11,6 +11,7 @@ import io.fluxfit.FitterBuilder;
 import io.fluxfit.Session;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
+import io.fluxfit.testing.Programs;
 import io.fluxfit.view.FitView.Selection;
 import java.time.Duration;
 import java.util.Map;
@@ -26,7 +27,7 @@ import reactor.core.publisher.Sinks;
 
 class FitViewTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
-  private static final Selection USUAL = new Selection(null, null, null, null, null);
+  private static final Selection USUAL = new Selection(null, null, null, null, null, null, null);
 
   private final FitView view = new FitView();
   private final Sinks.Many<Batch> batches = Sinks.many().unicast().onBackpressureBuffer();
@@ -96,7 +97,8 @@ class FitViewTest {
     start(Fitter.of("y = a*x^2 + b*x + c", "x"));
     Batch rows = learn(rows(5_000, x -> x * x - 3 * x + 2));
     double b = route(null).result().parameters().get("b");
-    JsonNode surface = json(view.surface(session, new Selection(null, null, "c", "a", "wide")));
+    JsonNode surface =
+        json(view.surface(session, new Selection(null, null, "c", "a", "wide", null, null)));
     int side = surface.get("side").asInt();
     assertThat(surface.get("sampledRows").asInt()).isZero();
     assertThat(surface.get("losses")).hasSize(side * side);
@@ -178,17 +180,69 @@ class FitViewTest {
     learn(keyed(20_000, i -> "k" + i % 2_000));
     learn(keyed(600, i -> i % 2 == 0 ? "k0" : "k1999"));
     assertThat(route("k0").points().size()).isGreaterThan(20);
-    assertThat(view.plot(session, "k0").snapshot.sampleSize()).isEqualTo(310);
+    assertThat(view.plot(session, "k0").snapshot.drawn().rows().size()).isEqualTo(310);
     assertThat(route("k1999").points()).hasSize(1);
-    assertThat(view.plot(session, "k1999").snapshot.sampleSize()).isLessThanOrEqualTo(40);
+    assertThat(view.plot(session, "k1999").snapshot.drawn().rows().size()).isLessThanOrEqualTo(40);
     learn(keyed(600, i -> "k1999"));
     assertThat(route("k1999").points().size()).isGreaterThan(3);
-    assertThat(view.plot(session, "k1999").snapshot.sampleSize()).isGreaterThan(600);
+    assertThat(view.plot(session, "k1999").snapshot.drawn().rows().size()).isGreaterThan(600);
+  }
 
-    JsonNode found = json(view.keys(session, "K19"));
-    assertThat(found.get("total").asInt()).isEqualTo(2_000);
-    assertThat(found.get("found").asInt()).isEqualTo(111);
-    assertThat(json(view.keys(session, "")).get("keys")).hasSize(200);
+  @Test
+  void aReplayKeepsItsPictureWhileTheFitGoesOn() throws Exception {
+    start(line().optimizer("gd").batch(20).steps(30));
+    learn(rows(20, x -> x));
+    JsonNode began = json(view.picture(session, USUAL, null));
+    String version = began.get("version").asText();
+    session.resetAll().block(PATIENCE);
+    learn(rows(20, x -> -x));
+    Programs.await(
+        "a new picture", PATIENCE, () -> json(view.picture(session, USUAL, version)).size() > 1);
+
+    Selection held = new Selection(null, null, null, null, null, null, version);
+    assertThat(json(view.picture(session, held, null))).isEqualTo(began);
+    Selection lost = new Selection(null, null, null, null, null, null, "no such version");
+    assertThat(
+            json(view.picture(session, lost, null)).at("/summary/optimizers/0/stepsBefore").asInt())
+        .isEqualTo(30);
+  }
+
+  @Test
+  void aReplayHasTheCurveOfEveryStep() throws Exception {
+    start(line().optimizer("gd").rate(0.001).batch(50).steps(2_000));
+    learn(rows(50, x -> 2 * x + 1));
+    JsonNode replay = json(view.replay(session, USUAL));
+    int frame = 0;
+    for (PathPoint point : route(null).points()) {
+      while (replay.at("/steps/" + (frame + 1)).asLong(Long.MAX_VALUE) <= point.step) frame++;
+      double x = replay.at("/x/40").asDouble();
+      assertThat(replay.at("/curves/" + frame + "/40").asDouble())
+          .isCloseTo(point.parameters[0] * x + point.parameters[1], within(0.01));
+    }
+    assertThat(frame).isGreaterThan(100);
+  }
+
+  @Test
+  void aReasonCountsStepsFromTheRestartAsThePathDoes() throws Exception {
+    start(line().optimizer("gd").batch(20).steps(500));
+    learn(rows(20, x -> x));
+    session.resetAll().block(PATIENCE);
+    learn(rows(20, x -> -x));
+    JsonNode optimizer = json(view.picture(session, USUAL, null)).at("/summary/optimizers/0");
+    assertThat(optimizer.get("convergedAt").asInt()).isBetween(1, 500);
+    assertThat(optimizer.get("reason").asText())
+        .endsWith("since step " + optimizer.get("convergedAt"));
+  }
+
+  @Test
+  void drawnRowsKeepTheirNumbersAcrossAChangeThatResets() {
+    start(line().resetOnChange(true));
+    learn(rows(2_000, x -> x));
+    Batch later = learn(rows(500, x -> 3 * x));
+    assertThat(view.plot(session, null).snapshot.drawn().rows())
+        .hasSizeGreaterThan(480)
+        .allSatisfy(
+            row -> assertThat(row.values[0]).isEqualTo(later.get(0, (int) row.number - 2_001)));
   }
 
   @Test

@@ -7,7 +7,10 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A test that runs once in each browser. It takes a {@code Page}, or {@link Tabs} to open one. */
+/**
+ * A test that runs once in each browser. It takes a {@code Page}, which has no WebGL, or {@link
+ * Tabs} to open one that has.
+ */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate

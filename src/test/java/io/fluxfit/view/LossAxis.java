@@ -2,7 +2,6 @@ package io.fluxfit.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,9 +25,7 @@ final class LossAxis {
   /** The loss at the foot of the axis, once a line is drawn. */
   static double foot(Page page) {
     Pixels.awaitDrawing(page, "#loss");
-    Locator plot = page.locator("#loss .u-over");
-    plot.hover(new Locator.HoverOptions().setPosition(20, plot.boundingBox().height - 2));
-    String readout = page.locator("#loss .readout").textContent().replace('\u2212', '-');
+    String readout = new Chart(page, "#loss").readAt(0.05, 0.01);
     return Double.parseDouble(readout.substring(readout.lastIndexOf(' ') + 1));
   }
 }

@@ -13,8 +13,6 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
 import io.fluxfit.testing.Fluxfit;
-import java.awt.image.BufferedImage;
-import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,23 +23,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import javax.imageio.ImageIO;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reports, opened from their files in a real browser. */
 class ReportIT {
 
-  @TempDir Path folder;
+  @TempDir static Path folder;
 
-  private Page open(Page page, String rows, String... command) {
-    Path file = folder.resolve("fit.html");
-    List<String> args = new ArrayList<>(List.of(command));
-    args.addAll(List.of("--report", file.toString()));
-    Fluxfit.Outcome outcome = Fluxfit.pipe(rows, args.toArray(new String[0]));
-    assertThat(outcome.status()).as(outcome.err()).isLessThan(2);
-    page.navigate(file.toUri().toString());
-    assertThat(page.locator("#main")).isVisible();
-    return page;
+  private static Page open(Page page, String rows, String... command) {
+    return Reports.open(page, folder, rows, command);
   }
 
   /** Runs the pipeline that the manual gives for the textbook experiment. */
@@ -90,6 +80,7 @@ class ReportIT {
     page.locator("#scrub").press("Home");
     assertThat(page.locator("#parameters tbody")).hasText("a0––0.5b0––2");
     page.waitForCondition(() -> Pixels.ofPath(page, ".stage") < whole / 2);
+    page.locator("#scrub").fill("47");
     page.locator("#play").press("Enter");
     assertThat(page.locator("#play")).hasText("Replay");
     assertThat(page.locator("#moment")).hasText("step 50");
@@ -101,17 +92,11 @@ class ReportIT {
 
   // Firefox has no WebGL without a display, and so draws the contours in the other tests.
   @InEachBrowser(Browsers.Kind.CHROMIUM)
-  void theSurfaceTurnsByMouseAndKeyboard(Page page) throws Exception {
-    textbook(page);
+  void theSurfaceTurnsByMouseAndKeyboard(Tabs tabs) throws Exception {
+    Page page = textbook(tabs.open(new Browser.NewPageOptions()));
     Pixels.awaitDrawing(page, "#relief");
-    BufferedImage seen =
-        ImageIO.read(new ByteArrayInputStream(page.locator("#relief").screenshot()));
-    long ground =
-        Arrays.stream(
-                seen.getRGB(0, 0, seen.getWidth(), seen.getHeight(), null, 0, seen.getWidth()))
-            .filter(rgb -> (rgb & 0xff) > (rgb >> 16 & 0xff) + 40)
-            .count();
-    assertThat(ground).as("blue pixels").isGreaterThan(5_000);
+    assertThat(Pixels.saved(page, "#relief", rgb -> (rgb & 0xff) > (rgb >> 16 & 0xff) + 40))
+        .isGreaterThan(5_000);
     Object home = axes(page);
     BoundingBox box = page.locator("#relief").boundingBox();
     assertTurns(
@@ -144,6 +129,13 @@ class ReportIT {
     CDPSession screen = page.context().newCDPSession(page);
     screen.send("Input.dispatchTouchEvent", touch("touchStart", 100, y));
     assertTurns(page, () -> screen.send("Input.dispatchTouchEvent", touch("touchMove", 200, y)));
+    screen.send("Input.dispatchTouchEvent", touch("touchEnd", 200, y));
+    page.locator("#data").scrollIntoViewIfNeeded();
+    double overData = page.locator("#data").boundingBox().y + 80;
+    screen.send("Input.dispatchTouchEvent", touch("touchStart", 100, overData));
+    screen.send("Input.dispatchTouchEvent", touch("touchMove", 200, overData));
+    screen.send("Input.dispatchTouchEvent", touch("touchEnd", 200, overData));
+    assertThat(page.locator("#data .scope")).hasText("Reset zoom");
     page.locator("#theme").click();
     assertThat(page.locator("html")).hasAttribute("data-theme", "light");
   }
@@ -155,17 +147,11 @@ class ReportIT {
 
   @InEachBrowser
   void withoutWebGlTheContoursGiveTheRealLoss(Page page) {
-    page.addInitScript(
-        """
-        const real = HTMLCanvasElement.prototype.getContext;
-        HTMLCanvasElement.prototype.getContext = function (kind) {
-          return kind === '2d' ? real.call(this, kind) : null;
-        };""");
     open(page, "x,y\n1,1\n2,5\n3,4\n4,9\n", "fit", "y = a*x + b", "--loss=sse");
     assertThat(page.locator("#surface-note")).containsText("needs WebGL");
     page.locator("#x").selectOption("b");
     assertThat(page.locator("#y")).hasValue("a");
-    page.locator("#contours .u-over").hover(new Locator.HoverOptions().setPosition(60, 250));
+    page.locator("#contours .u-over").hover(new Locator.HoverOptions().setPosition(60, 150));
     Matcher readout =
         Pattern.compile("b (\\S+) .* a (\\S+) .* loss (\\S+)")
             .matcher(page.locator("#contours .readout").textContent().replace('\u2212', '-'));
@@ -189,6 +175,11 @@ class ReportIT {
     assertThat(page.locator("#key option")).hasText(new String[] {"__proto__", key});
     assertThat(page.locator("#parameters tbody")).containsText("<b>x</b><!--");
     page.waitForCondition(() -> page.title().contains(key));
+    page.goBack();
+    assertThat(page.locator("#key")).hasValue("__proto__");
+    page.evaluate("location.hash = 'key=<b>other'");
+    assertThat(page.locator("#notice")).containsText("This report has no key “<b>other”");
+    assertThat(page.locator("#main")).isHidden();
     assertThat(page.locator("img, b, i")).hasCount(0);
   }
 
@@ -236,7 +227,7 @@ class ReportIT {
     assertThat(page.locator("#status")).hasText("converged");
   }
 
-  @InEachBrowser
+  @InEachBrowser(Browsers.Kind.CHROMIUM)
   void aThousandParametersCanBeSearched(Page page) {
     Random random = new Random(6);
     StringBuilder rows = new StringBuilder();

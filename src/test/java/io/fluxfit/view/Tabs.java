@@ -49,9 +49,19 @@ final class Tabs implements ParameterResolver, AfterEachCallback {
 
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-    return parameter.getParameter().getType() == Tabs.class
-        ? this
-        : open(new Browser.NewPageOptions().setViewportSize(1200, 800));
+    return parameter.getParameter().getType() == Tabs.class ? this : flat();
+  }
+
+  /** Without WebGL, which is slow where a processor has to do it. */
+  private Page flat() {
+    Page page = open(new Browser.NewPageOptions().setViewportSize(1200, 800));
+    page.addInitScript(
+        """
+        const real = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind) {
+          return kind === '2d' ? real.call(this, kind) : null;
+        };""");
+    return page;
   }
 
   @Override
