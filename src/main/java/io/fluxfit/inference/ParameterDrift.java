@@ -1,5 +1,7 @@
 package io.fluxfit.inference;
 
+import io.fluxfit.linalg.OrderStatistics;
+
 import io.fluxfit.fit.Warning;
 import io.fluxfit.inference.BlockScores.ScoredBlock;
 import io.fluxfit.linalg.QrFactor;
@@ -100,13 +102,10 @@ record ParameterDrift(BlockScores scores, double correlation) {
    * block's own mean where blocks are long enough for that.
    */
   private double longRunVariance() {
-    double total = 0;
-    double between = 0;
-    for (ScoredBlock block : scores.blocks) {
-      total += block.squares;
-      between += block.level * block.level;
-    }
-    double within = 1 - between / total;
+    double total = scores.blocks.stream().mapToDouble(block -> block.squares).sum();
+    double mass = scores.blocks.stream().mapToDouble(block -> block.mass).sum();
+    // The median, since the one block that holds a step is far noisier than the others.
+    double within = OrderStatistics.median(scores.blocks.stream().mapToDouble(block -> Math.max(0, block.squares - block.level * block.level) / block.mass).toArray()) * mass / total;
     double renewal = Math.min(1, (1 - correlation) / within);
     if (renewal >= Math.min(0.75, RENEWALS_OF_A_BLOCK / scores.usualRows()))
       return within * (2 - renewal) / renewal;

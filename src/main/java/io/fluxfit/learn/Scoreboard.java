@@ -12,10 +12,10 @@ import io.fluxfit.state.schema.ScoresRecord;
  */
 final class Scoreboard {
   /** What forgetting must gain to be worth its wider errors. */
-  private static final double FORGETTING_HANDICAP = 8;
+  private static final double FORGETTING_HANDICAP = 4;
 
   /** What any other must gain on the leader, which keeps near ties from taking turns. */
-  private static final double CHALLENGE_HANDICAP = 3;
+  private static final double CHALLENGE_HANDICAP = 2;
 
   private final double[] sums;
   private final int first;

@@ -22,7 +22,11 @@ public final class HalfLifeChange {
 
   /** From the half-life among these settings, as {@link Identity} spells them. */
   HalfLifeChange(Map<String, String> saved, Settings settings) {
-    from = Forgetting.of(settings, saved.getOrDefault(Setting.HALF_LIFE.name(), "none"));
+    try {
+      from = Forgetting.of(settings, saved.getOrDefault(Setting.HALF_LIFE.name(), "none"));
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException("the saved state is damaged: its half-life is no span", e);
+    }
     to = Forgetting.of(settings);
   }
 

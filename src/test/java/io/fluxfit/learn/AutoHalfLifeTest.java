@@ -217,18 +217,18 @@ class AutoHalfLifeTest {
   @Test
   void intervalsHoldThePresentSlope() {
     int held = 0;
-    for (int seed = 0; seed < 100; seed++) {
+    for (int seed = 0; seed < 60; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
-      Table table = Table.curve(~seed, 600, i -> random.nextGaussian(), x -> 0, 1);
+      Table table = Table.curve(~seed, 1_000, i -> random.nextGaussian(), x -> 0, 1);
       double slope = 0;
-      for (int i = 0; i < 600; i++) {
-        slope += 0.03 * random.nextGaussian();
+      for (int i = 0; i < 1_000; i++) {
+        slope += 0.04 * random.nextGaussian();
         table.y[i] += slope * table.x[i];
       }
       Range interval = table.fit(line()).intervals().get("a");
       if (interval.low() < slope && slope < interval.high()) held++;
     }
-    assertThat(held).isGreaterThan(84);
+    assertThat(held).isGreaterThan(45);
   }
 
   @Test

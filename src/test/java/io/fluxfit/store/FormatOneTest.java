@@ -67,7 +67,7 @@ class FormatOneTest {
   @CsvSource({
     "fading, 100, 20",
     "fading, 100, none",
-    "fading, 100, 1h",
+    "fading, 100, 5000w",
     "curve, none, 50",
     "curve, none, auto",
     "window, none, 30"
