@@ -15,8 +15,8 @@ final class FitHelp {
       Map.of(
           "--output",
           "General",
-          "--key",
-          "Reading",
+          "--key", "Reading",
+"--params", "Parameters, weights and runs",
           "--window",
           "Forgetting and change",
           "--loss",
@@ -27,8 +27,7 @@ final class FitHelp {
           "Limits",
           "--serve",
           "Serving and saving",
-          "--join",
-          "Brokers",
+          "--mqtt-topic", "Brokers",
           "--query",
           "Prometheus");
 
