@@ -152,6 +152,39 @@ paths:
               schema: { $ref: "#/components/schemas/Solution" }
         default: { $ref: "#/components/responses/Refusal" }
 
+  /api/fits/{name}/score:
+    parameters:
+      - $ref: "#/components/parameters/name"
+    post:
+      operationId: score
+      summary: Checks the present fit against rows, which it does not learn
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/optimizer"
+      requestBody:
+        description: Rows with their targets, in any format of the observations, uncompressed.
+        content:
+          text/csv: { schema: { type: string }, example: "x,y\n1,2.4\n2,3.1\n" }
+      responses:
+        "200":
+          description: The errors, in the units of the left side.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [type, fit, key, n, skipped, rmse, bias, coverage, problem]
+                properties:
+                  type: { const: score }
+                  fit: { type: string }
+                  key: { type: [string, "null"] }
+                  n: { type: integer }
+                  skipped: { type: integer, description: "Rows that are incomplete, or of another key." }
+                  rmse: { $ref: "#/components/schemas/Number" }
+                  bias: { $ref: "#/components/schemas/Number", description: Predicted less actual. }
+                  coverage: { $ref: "#/components/schemas/Number", description: The share inside the 95% interval. }
+                  problem: { type: [string, "null"], description: Why the fit is not usable. }
+        default: { $ref: "#/components/responses/Refusal" }
+
   /api/fits/{name}/events:
     parameters:
       - $ref: "#/components/parameters/name"

@@ -44,6 +44,12 @@ test("Fleet has a row for each sensor", async () => {
   assert(Object.keys(panels.Sensors).some((column) => column.startsWith("± ")));
 });
 
+test("Fleet says when the demo's filters will clog", () =>
+  eventually(async () => {
+    const { panels } = await open(load("fleet"), { fit: "filters", parameter: "intercept" });
+    assert(panels.Sensors["Reach: best"].some(Number.isFinite));
+  }));
+
 test("two instances of a fit show as one, even while both have a key", () =>
   eventually(async () => {
     const { panels } = await open(load("fleet"), { fit: "shared", parameter: "a" });
@@ -77,6 +83,7 @@ test("Pipeline shows every fit", () =>
     const { panels } = await open(load("pipeline"));
     assert.deepEqual(Object.keys(panels.Steps).sort(), [
       "curve",
+      "filters",
       "fleet",
       "my-http",
       "my-mqtt",
