@@ -2,7 +2,6 @@ package io.fluxfit;
 
 import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Loss;
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
@@ -29,7 +28,8 @@ import reactor.core.scheduler.Scheduler;
  */
 public final class FitterBuilder {
   private final Model model;
-  private final List<Method> methods = new ArrayList<>();
+  private final List<String> optimizers = new ArrayList<>();
+  private final Map<String, Optimizer> rules = new HashMap<>();
   private final Map<String, Double> rates = new HashMap<>();
   private final Map<String, Double> start = new HashMap<>();
   private final Map<String, Double> fixed = new HashMap<>();
@@ -59,16 +59,15 @@ public final class FitterBuilder {
    * {@code auto} runs.
    */
   public FitterBuilder optimizer(String optimizerName) {
-    methods.add(
-        optimizerName.equals(Method.AUTO.name())
-            ? Method.AUTO
-            : new Method(Optimizer.named(optimizerName)));
+    if (!optimizerName.equals(Optimizer.AUTO)) return optimizer(Optimizer.named(optimizerName));
+    optimizers.add(optimizerName);
     return this;
   }
 
   /** Adds a first-order rule: a built-in one with other constants, or one of your own. */
   public FitterBuilder optimizer(Optimizer rule) {
-    methods.add(new Method(rule));
+    optimizers.add(rule.name());
+    rules.put(rule.name(), rule);
     return this;
   }
 
@@ -332,7 +331,8 @@ public final class FitterBuilder {
     Settings all = settings.fixing(fixed);
     for (Map<String, ?> byParameter : List.of(rates, start, bounds))
       byParameter.keySet().removeAll(fixed.keySet());
-    if (!methods.isEmpty()) all = all.with(Setting.OPTIMIZER, List.copyOf(methods));
+    if (!optimizers.isEmpty()) all = all.with(Setting.OPTIMIZER, List.copyOf(optimizers));
+    if (!rules.isEmpty()) all = all.with(Setting.RULES, Map.copyOf(rules));
     if (!rates.isEmpty()) all = all.with(Setting.RATE, Map.copyOf(rates));
     if (!start.isEmpty()) all = all.with(Setting.START, Map.copyOf(start));
     if (!bounds.isEmpty()) all = all.with(Setting.BOUNDS, Map.copyOf(bounds));

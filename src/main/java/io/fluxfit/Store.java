@@ -8,8 +8,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a {@link Session} keeps one fit between runs: named values on a few shelves, changed in
- * atomic commits. It is used by one thread at a time, and its {@code toString} names it in
+ * Where a {@link LiveFit} or a {@link Session} keeps one fit between runs: named values on a few
+ * shelves, changed in atomic commits. {@code DiskStore} keeps them in a directory; implement this
+ * for another database.
+ *
+ * <p>It is used by one thread at a time, on which it may block. Its {@code toString} names it in
  * messages.
  */
 public interface Store extends AutoCloseable {
@@ -65,7 +68,7 @@ public interface Store extends AutoCloseable {
    */
   void commit(Consumer<Changes> changes);
 
-  /** The mark of each source's latest {@code Batch.Position}: where to resume reading. */
+  /** The mark of each source's latest {@code Batch.position}: where to resume reading. */
   default Map<String, String> marks() {
     return texts(Shelf.MARKS);
   }

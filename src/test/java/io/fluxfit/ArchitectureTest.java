@@ -20,7 +20,7 @@ class ArchitectureTest {
   /** From the bottom up. A package may use those in lower rows, and no other. */
   private static final List<List<String>> LAYERS =
       List.of(
-          List.of("text"),
+          List.of("text", "metrics.base", "KafkaUrl"),
           List.of("formula.syntax", "loss", "optimizer", "state.schema", "time"),
           List.of("format", "formula", "linalg", "read.text"),
           List.of("export"),
@@ -39,7 +39,7 @@ class ArchitectureTest {
           List.of("learn", "read", "state"),
           List.of("Input", "inference", "overlap", "prometheus"),
           List.of("detect", "history", "write"),
-          List.of("cli.console", "engine", "mqtt"),
+          List.of("cli.console", "engine", "mqtt", "kafka.client"),
           List.of("assess"),
           List.of("Fitter", "view"),
           List.of("cli.options", "http", "kafka"),
@@ -48,14 +48,21 @@ class ArchitectureTest {
           List.of("cli.demo", "cli.predict"),
           List.of("cli"));
 
-  /** The two packages that hold both what lower layers need and the entry points above them. */
+  /** The packages that hold both what lower layers need and the entry points above them. */
   private static final Map<String, String> ENTRY_POINTS =
       Map.of(
-          "Fitter", "Fitter",
-          "FitterBuilder", "Fitter",
-          "format.Input", "Input",
-          "format.BodyDecoder", "Input",
-          "format.MessageDecoder", "Input");
+          "Fitter",
+          "Fitter",
+          "kafka.KafkaUrl",
+          "KafkaUrl",
+          "FitterBuilder",
+          "Fitter",
+          "format.Input",
+          "Input",
+          "format.BodyDecoder",
+          "Input",
+          "format.MessageDecoder",
+          "Input");
 
   /** Jackson finds an event's or a calibration's JSON on the type itself, which asks for it. */
   private static final Set<String> JSON_FORMS =

@@ -12,7 +12,6 @@ import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Step;
-import io.fluxfit.fit.Uncertainty;
 import io.fluxfit.inference.Covariance;
 import io.fluxfit.inference.FittedCurve;
 import io.fluxfit.testing.Expect;
@@ -179,7 +178,7 @@ class FitterTest {
 
     Result result = Table.only(Result.class, events).get(0);
     assertThat(result.n()).isEqualTo(5);
-    Uncertainty known = result.uncertainty();
+    Covariance known = Covariance.of(result);
     Covariance rebuilt =
         Covariance.of(
             result.model(),

@@ -31,12 +31,12 @@ final class AddQueue {
   /** A session copies a small batch that has no receipt, lest its source refill it. */
   private static final Batch.Receipt NOT_REFILLED = (accepted, skipped) -> {};
 
-  private static final class Entry {
+  private static final class QueuedBatch {
     final Batch batch;
-    final Outcome outcome;
+    final AddOutcome outcome;
     long bytes;
 
-    Entry(Batch batch, Outcome outcome) {
+    QueuedBatch(Batch batch, AddOutcome outcome) {
       this.batch = batch;
       this.outcome = outcome;
     }
@@ -47,9 +47,9 @@ final class AddQueue {
   private final Scheduler callbacks;
   private final long budget;
   private final Supplier<Optional<String>> saveFailure;
-  private final Sinks.Many<Entry> untaken = Sinks.many().unicast().onBackpressureBuffer();
-  private final Queue<Entry> unfinished = new ArrayDeque<>();
-  private @Nullable Entry gathering;
+  private final Sinks.Many<QueuedBatch> untaken = Sinks.many().unicast().onBackpressureBuffer();
+  private final Queue<QueuedBatch> unfinished = new ArrayDeque<>();
+  private @Nullable QueuedBatch gathering;
   private long gatheringMillis;
   private volatile long bytes;
 
@@ -74,16 +74,16 @@ final class AddQueue {
         .concatMap(entry -> Mono.fromSupplier(() -> take(entry)).subscribeOn(thread), 0);
   }
 
-  private synchronized Batch take(Entry entry) {
+  private synchronized Batch take(QueuedBatch entry) {
     if (entry.equals(gathering)) gathering = null;
     return entry.batch;
   }
 
   /** Queues a row, or throws why not. */
-  synchronized Outcome add(Observation row) {
+  synchronized AddOutcome add(Observation row) {
     checkRoom();
     long now = Ticker.now(settings);
-    Entry entry = gathering;
+    QueuedBatch entry = gathering;
     if (entry != null && now == gatheringMillis && suits(entry, row)) {
       row.appendTo(entry.batch, columns);
     } else {
@@ -99,17 +99,17 @@ final class AddQueue {
   }
 
   /** In a batch either all rows have a key or none has, and so with times. */
-  private static boolean suits(Entry entry, Observation row) {
+  private static boolean suits(QueuedBatch entry, Observation row) {
     return entry.bytes < GATHERED_BYTES
         && entry.batch.isKeyed() == (row.key() != null)
         && entry.batch.isTimed() == (row.time() != null);
   }
 
   /** Queues a batch, or throws why not. */
-  synchronized Outcome add(Batch batch) {
+  synchronized AddOutcome add(Batch batch) {
     checkRoom();
     gathering = null;
-    Entry entry = enqueue(batch, Ticker.now(settings));
+    QueuedBatch entry = enqueue(batch, Ticker.now(settings));
     charge(entry, (long) Double.BYTES * batch.columnCount() * batch.size());
     return entry.outcome;
   }
@@ -121,9 +121,9 @@ final class AddQueue {
     if (reason != null) throw new RejectedExecutionException(reason, cause);
   }
 
-  private Entry enqueue(Batch batch, long nowMillis) {
+  private QueuedBatch enqueue(Batch batch, long nowMillis) {
     batch.setDefaultArrival(nowMillis);
-    Entry entry = new Entry(batch, new Outcome(callbacks));
+    QueuedBatch entry = new QueuedBatch(batch, new AddOutcome(callbacks));
     charge(entry, OVERHEAD);
     unfinished.add(entry);
     // If the session has let go of the queue, end() follows and fails the entry.
@@ -132,7 +132,7 @@ final class AddQueue {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock, and read without it.
-  private void charge(Entry entry, long more) {
+  private void charge(QueuedBatch entry, long more) {
     entry.bytes += more;
     bytes += more;
   }
@@ -144,7 +144,7 @@ final class AddQueue {
 
   /** The oldest batch is learned and saved. */
   void acknowledge() {
-    Entry entry;
+    QueuedBatch entry;
     synchronized (this) {
       entry = unfinished.poll();
       if (entry == null) return;
@@ -179,11 +179,11 @@ final class AddQueue {
   }
 
   private void failAll(RuntimeException failure) {
-    List<Entry> entries;
+    List<QueuedBatch> entries;
     synchronized (this) {
       gathering = null;
       entries = List.copyOf(unfinished);
     }
-    for (Entry entry : entries) entry.outcome.settle(failure);
+    for (QueuedBatch entry : entries) entry.outcome.settle(failure);
   }
 }

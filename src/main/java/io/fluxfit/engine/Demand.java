@@ -25,8 +25,8 @@ record Demand(boolean eager, boolean reportsSteps, boolean predicts, boolean det
         everyStep
             || predicts
             || (watched && curved && settings.get(Setting.BATCH) > 1)
-            || settings.methods().size() > 1
-            || settings.methods().get(0).rule() != null;
+            || settings.optimizers().size() > 1
+            || settings.rule(settings.optimizers().get(0)) != null;
     boolean asked = wanted.contains(Event.Type.ANOMALY) || wanted.contains(Event.Type.CHANGE);
     boolean detects =
         settings.get(Setting.MINIBATCH) == 0

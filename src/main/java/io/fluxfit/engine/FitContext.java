@@ -2,7 +2,6 @@ package io.fluxfit.engine;
 
 import io.fluxfit.detect.Detector;
 import io.fluxfit.fit.Event;
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
@@ -17,6 +16,7 @@ import io.fluxfit.learn.Learner;
 import io.fluxfit.learn.MinibatchLearner;
 import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Problem;
+import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.solve.Workspace;
 import java.util.ArrayDeque;
 import java.util.Set;
@@ -68,12 +68,12 @@ final class FitContext {
     demand = Demand.of(settings, problem.curved, emitted, watched);
   }
 
-  Learner newLearner(Method method, boolean keyed, Forgetting forgetting) {
+  Learner newLearner(String optimizer, boolean keyed, Forgetting forgetting) {
     Workspace paced = workspace.under(forgetting);
-    if (method.rule() == null) return new AutoLearner(paced, rowLimit(keyed));
-    if (settings.get(Setting.MINIBATCH) > 0)
-      return new MinibatchLearner(paced, settings, method.rule());
-    return new DescentLearner(paced, settings, method.rule(), rowLimit(keyed));
+    Optimizer rule = settings.rule(optimizer);
+    if (rule == null) return new AutoLearner(paced, rowLimit(keyed));
+    if (settings.get(Setting.MINIBATCH) > 0) return new MinibatchLearner(paced, settings, rule);
+    return new DescentLearner(paced, settings, rule, rowLimit(keyed));
   }
 
   /** Null unless the half-life picks itself. */
@@ -93,7 +93,7 @@ final class FitContext {
    */
   boolean detectorSharesFit() {
     return !problem.forgetting.auto()
-        && settings.methods().get(0).rule() == null
+        && settings.rule(settings.optimizers().get(0)) == null
         && (!problem.curved || descentRows == 1);
   }
 

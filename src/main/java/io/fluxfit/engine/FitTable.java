@@ -115,7 +115,7 @@ final class FitTable {
   Set<String> takeChangedKeys() {
     regrouper.flush();
     // The detector may keep a memory of its own.
-    if (!isStored()) context.budget.allowForSnapshots(context.settings.methods().size() + 1);
+    if (!isStored()) context.budget.allowForSnapshots(context.settings.optimizers().size() + 1);
     Set<String> taken = changed == null ? Set.of() : changed;
     changed = new LinkedHashSet<>();
     return taken;

@@ -107,7 +107,7 @@ final class Follower {
       stepsDropped = Math.max(stepsDropped, descents);
     }
     if (types.contains(Event.Type.PREDICTION)) {
-      long predictions = (learned - learnedBefore) * settings.methods().size();
+      long predictions = (learned - learnedBefore) * settings.optimizers().size();
       predictionsDropped = Math.max(predictionsDropped, predictions);
     }
   }

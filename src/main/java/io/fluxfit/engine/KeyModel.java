@@ -47,7 +47,7 @@ final class KeyModel {
   KeyModel(FitContext context, boolean keyed) {
     this.context = context;
     this.keyed = keyed;
-    learners = new Learner[context.settings.methods().size()];
+    learners = new Learner[context.settings.optimizers().size()];
     for (int i = 0; i < learners.length; i++)
       learners[i] = newLearner(i, context.problem.forgetting);
     sample = new RowSample(context.problem, keyed);
@@ -55,7 +55,7 @@ final class KeyModel {
   }
 
   private Learner newLearner(int place, Forgetting forgetting) {
-    return context.newLearner(context.settings.methods().get(place), keyed, forgetting);
+    return context.newLearner(context.settings.optimizers().get(place), keyed, forgetting);
   }
 
   private Forgetting forgetting() {

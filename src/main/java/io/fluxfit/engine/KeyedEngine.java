@@ -388,7 +388,7 @@ public final class KeyedEngine implements RecoverableEngine {
     return context.tally.notes();
   }
 
-  /** The skipped rows by reason, at less cost than all the {@link #totals}. */
+  @Override
   public Map<Skip, Long> skipped() {
     return context.tally.skipped();
   }

@@ -13,7 +13,7 @@ final class LatestResults implements FitObserver {
   private final String optimizer;
 
   LatestResults(Settings settings) {
-    optimizer = settings.methods().get(0).name();
+    optimizer = settings.optimizers().get(0);
   }
 
   @Nullable Result of(@Nullable String key) {

@@ -128,12 +128,12 @@ public final class LiveSession implements LiveFit {
   public Mono<Void> addAll(Publisher<Observation> observations) {
     return Mono.defer(
         () -> {
-          AtomicReference<@Nullable Outcome> last = new AtomicReference<>();
+          AtomicReference<@Nullable AddOutcome> last = new AtomicReference<>();
           // Batches are saved in order, so the last one vouches for all.
           Mono<Void> added =
               Mono.create(
                   sink -> {
-                    Outcome outcome = last.get();
+                    AddOutcome outcome = last.get();
                     if (outcome == null) sink.success();
                     else outcome.await(sink);
                   });

@@ -26,11 +26,11 @@ public record Workload(boolean ticking, boolean stamped, boolean longRows, boole
             || settings.find(Setting.STALE_AFTER) != null
             || settings.find(Setting.EXPIRE_AFTER) != null;
     double descent =
-        (double) settings.methods().size()
+        (double) settings.optimizers().size()
             * Math.max(1, settings.get(Setting.STEPS))
             * Math.max(1, settings.get(Setting.MINIBATCH));
     boolean longRows = !isSmallQuadratic(settings) || descent > SHORT_DESCENT;
-    boolean iterates = settings.methods().stream().anyMatch(method -> method.rule() != null);
+    boolean iterates = settings.optimizers().stream().anyMatch(name -> settings.rule(name) != null);
     return new Workload(ticking, ticking || settings.needsTime(), longRows, longRows || iterates);
   }
 

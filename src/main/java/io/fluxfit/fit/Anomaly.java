@@ -4,7 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reading far from what the fit expected.
+ * The event for one reading that is far from what the fit expected. A shift that lasts is a {@link
+ * Change}.
  *
  * @param row counts the source's data rows from 1
  * @param score how many standard deviations away it is

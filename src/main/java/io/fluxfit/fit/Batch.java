@@ -38,12 +38,6 @@ public final class Batch {
     default void skipped(Map<Skip, Integer> reasons) {}
   }
 
-  /**
-   * How far a source has been read once a batch is learned. Stored state keeps the latest mark of
-   * each source; what a mark means is the source's own affair.
-   */
-  public record Position(String source, String mark) {}
-
   private final double[][] columns;
   private @Nullable List<String> names;
   private @Nullable String @Nullable [] keys;
@@ -75,7 +69,7 @@ public final class Batch {
   private boolean provisional;
   private boolean backlog;
   private @Nullable String id;
-  private @Nullable Position position;
+  private Map.@Nullable Entry<String, String> position;
   private Map<String, String> marks = Map.of();
   private @Nullable String file;
   private @Nullable Receipt receipt;
@@ -597,13 +591,16 @@ public final class Batch {
     return backlog;
   }
 
-  /** Sets how far the source has been read with this batch. */
-  public void setPosition(Position newPosition) {
+  /**
+   * Sets how far a source has been read once this batch is learned, as its name and a mark. A store
+   * keeps the latest mark of each source; what a mark means is the source's own affair.
+   */
+  public void setPosition(Map.Entry<String, String> newPosition) {
     position = newPosition;
   }
 
   /** How far the source has been read with this batch, if it can be resumed. */
-  public @Nullable Position position() {
+  public Map.@Nullable Entry<String, String> position() {
     return position;
   }
 

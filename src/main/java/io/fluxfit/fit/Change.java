@@ -5,7 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lasting shift in the relationship.
+ * The event for a lasting shift in the relationship, as when a sensor is moved or fails. With
+ * {@code FitterBuilder.resetOnChange} the fit then starts again.
  *
  * @param row the source's data row, counted from 1, at which the shift became certain
  * @param parameters the fit before the change

@@ -7,7 +7,13 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a fit reports. Events are immutable, and a number that is unknown is NaN. */
+/**
+ * Something that a fit reports: a {@link Step}, a {@link Prediction}, an {@link Anomaly}, a {@link
+ * Change} or a {@link Result}. {@code Fitter.events} and {@code LiveFit.events} give them.
+ *
+ * <p>Events are immutable, and a number that is unknown is NaN. Jackson 2 and 3 write one as {@link
+ * #toMap} gives it.
+ */
 public sealed interface Event permits Step, Prediction, Anomaly, Change, Result {
   /** The kinds of event. */
   enum Type {

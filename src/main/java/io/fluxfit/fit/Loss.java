@@ -4,7 +4,10 @@ import io.fluxfit.loss.LossFunction;
 import io.fluxfit.loss.Losses;
 import org.jspecify.annotations.Nullable;
 
-/** What a fit minimises. Every loss but {@link #SSE} is a mean over the rows. */
+/**
+ * What a fit minimises, for {@code FitterBuilder.loss}: the squared error, or a robust or quantile
+ * loss. Every loss but {@link #SSE} is a mean over the rows. Immutable.
+ */
 public final class Loss {
   /** The mean of squared residuals. */
   public static final Loss MSE = parse("mse");

@@ -6,7 +6,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that is known of one optimizer's fit for one key. */
+/**
+ * Everything that is known of one optimizer's fit for one key: its {@link #parameters} with their
+ * {@link #intervals}, how well it fits, and its {@link #warnings}. {@code Fitter.results} and
+ * {@code LiveFit.latest} give one.
+ *
+ * <p>Check {@link #usable} before relying on it, and apply it to new readings with {@link
+ * #calibration}. It is immutable, and a number that is unknown is NaN.
+ */
 public non-sealed interface Result extends Event {
   /**
    * What has happened to a key since it was first seen, resets and forgotten rows included.
@@ -68,8 +75,11 @@ public non-sealed interface Result extends Event {
   /** The 95% interval of each of those, with ends of NaN where there is none. */
   Map<String, Range> intervals();
 
-  /** Which errors these are. The covariance and every interval follow it. */
-  Uncertainty.Basis errors();
+  /**
+   * Which errors these are, and never {@link Errors#AUTO}. The covariance and every interval follow
+   * it.
+   */
+  Errors errors();
 
   /** The sum of the squared residuals, each over its known sigma; NaN without such. */
   double chi2();
@@ -77,8 +87,11 @@ public non-sealed interface Result extends Event {
   /** The degrees of freedom of {@link #chi2}; NaN without it. */
   double dof();
 
-  /** The covariance, and what intervals need. */
-  Uncertainty uncertainty();
+  /**
+   * The covariance of the fitted parameters, in their order, with NaN for one that has no standard
+   * error. It has no rows if none has one.
+   */
+  double[][] covariance();
 
   /** The root mean squared residual. */
   double rmse();

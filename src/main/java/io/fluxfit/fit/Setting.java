@@ -1,6 +1,7 @@
 package io.fluxfit.fit;
 
 import io.fluxfit.loss.Losses;
+import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.optimizer.Schedule;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -16,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.scheduler.Scheduler;
 
 /**
- * One option of a fit. Its default, its check, its part in the identity of stored state and, if it
- * has a label, its flag, YAML key and help all come from its declaration here.
+ * One option of a fit, as a typed key for {@code FitterBuilder.with} and {@link Settings#get}. It
+ * knows its default, refuses a value out of range, and says whether stored state depends on it. One
+ * that has a label is also a flag of the command line.
  *
  * @param <T> the type of its value
  */
@@ -54,7 +56,8 @@ public final class Setting<T> {
           .help(
               "classical assumes independent rows and even noise; robust does not."
                   + " Default: auto, which is classical unless the residuals refute it.")
-          .byDefault(Errors.AUTO);
+          .byDefault(Errors.AUTO)
+          .must("auto, classical or robust", kind -> kind != Errors.KNOWN);
   public static final Setting<Double> REACH =
       of("reach", Double.class, "VALUE")
           .help("Say when, or at what input, a curve of one input gets to this value.")
@@ -109,10 +112,18 @@ public final class Setting<T> {
       Setting.<String>unlabelled("name")
           .byDefault("fit")
           .must("1 to 200 characters long", name -> !name.isBlank() && name.length() <= 200);
-  public static final Setting<List<Method>> OPTIMIZER =
-      Setting.<List<Method>>unlabelled("optimizer")
-          .byDefault(List.of(Method.AUTO))
-          .identifying(all -> String.join(",", all.stream().map(Method::name).toList()));
+  public static final Setting<List<String>> OPTIMIZER =
+      Setting.<List<String>>unlabelled("optimizer")
+          .byDefault(List.of(Optimizer.AUTO))
+          .identifying(names -> String.join(",", names));
+
+  /**
+   * By name, the rules among the {@link #OPTIMIZER}s that are not built in, or have other
+   * constants.
+   */
+  public static final Setting<Map<String, Optimizer>> RULES =
+      Setting.<Map<String, Optimizer>>unlabelled("rules").byDefault(Map.of());
+
   public static final Setting<Map<String, Double>> RATE =
       Setting.<Map<String, Double>>unlabelled("rate")
           .byDefault(Map.of())

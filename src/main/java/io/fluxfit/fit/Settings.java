@@ -1,6 +1,7 @@
 package io.fluxfit.fit;
 
 import io.fluxfit.formula.Model;
+import io.fluxfit.optimizer.Optimizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -71,8 +72,14 @@ public final class Settings {
     return get(Setting.NAME);
   }
 
-  /** The optimizers that run side by side. */
-  public List<Method> methods() {
+  /** The rule of one of the {@link #optimizers}; null for {@link Optimizer#AUTO}. */
+  public @Nullable Optimizer rule(String optimizer) {
+    Optimizer given = get(Setting.RULES).get(optimizer);
+    return given != null || optimizer.equals(Optimizer.AUTO) ? given : Optimizer.named(optimizer);
+  }
+
+  /** The names of the optimizers that run side by side. */
+  public List<String> optimizers() {
     return get(Setting.OPTIMIZER);
   }
 

@@ -2,6 +2,7 @@ package io.fluxfit.fit;
 
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.FormulaException;
+import io.fluxfit.optimizer.Optimizer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,9 +64,9 @@ final class SettingsCheck {
   private void checkMethods() {
     Set<String> names = new HashSet<>();
     boolean firstOrder = false;
-    for (Method method : settings.methods()) {
-      require(names.add(method.name()), "the optimizer " + method.name() + " is listed twice");
-      firstOrder |= method.rule() != null;
+    for (String optimizer : settings.optimizers()) {
+      require(names.add(optimizer), "the optimizer " + optimizer + " is listed twice");
+      firstOrder |= settings.rule(optimizer) != null;
     }
     require(!names.isEmpty(), "name at least one optimizer");
     require(
@@ -150,7 +151,7 @@ final class SettingsCheck {
   private void checkAutoHalfLife(@Nullable Span window) {
     require(window == null, "`half-life auto` finds how much to forget; leave out `window`");
     require(
-        settings.methods().equals(List.of(Method.AUTO)),
+        settings.optimizers().equals(List.of(Optimizer.AUTO)),
         "`half-life auto` compares exact fits, which a first-order rule does not make;"
             + " leave out `optimizer`, or give a number of rows");
     require(
@@ -192,7 +193,7 @@ final class SettingsCheck {
 
   private void checkMinibatch() {
     require(
-        !settings.methods().contains(Method.AUTO),
+        !settings.optimizers().contains(Optimizer.AUTO),
         "`minibatch` needs a first-order optimizer such as adam; auto keeps a memory");
     require(
         settings.find(Setting.WINDOW) == null && settings.find(Setting.HALF_LIFE) == null,

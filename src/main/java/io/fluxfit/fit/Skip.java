@@ -2,7 +2,10 @@ package io.fluxfit.fit;
 
 import java.util.Locale;
 
-/** Why a row was not learned. Stored by position, so new reasons go at the end. */
+/**
+ * Why a row was not learned. Every such row is counted under one reason, in {@link Totals} and in
+ * its key's {@link Result#history}. Stored by position, so new reasons go at the end.
+ */
 public enum Skip {
   /** A value that the fit needs is empty or marked as missing. */
   MISSING,

@@ -7,7 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The length of a window or a half-life.
+ * A length in rows or in time, such as a window or a half-life. {@link #parse} reads {@code 500}
+ * and {@code 10m}.
  *
  * @param length in seconds if {@code timed}, else in rows
  */

@@ -2,7 +2,10 @@ package io.fluxfit.fit;
 
 import java.util.Locale;
 
-/** Where a fit stands. Stored by position, so new ones go at the end. */
+/**
+ * Where a fit stands, as each {@link Step} and {@link Result} says. {@link Result#reason} gives the
+ * cause in words. Stored by position, so new ones go at the end.
+ */
 public enum Status {
   /** There are no more rows than parameters. */
   WARMING_UP,

@@ -5,7 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step of a descent.
+ * The event for one move of the parameters towards the least loss. By default each learned row
+ * causes one, which ends at the best fit of the rows so far.
  *
  * @param step counts this optimizer's steps from 1
  * @param n the rows in memory

@@ -3,7 +3,7 @@ package io.fluxfit.fit;
 import java.util.Locale;
 
 /**
- * Something to distrust in a result.
+ * Something to distrust in a result, from {@link Result#codedWarnings}.
  *
  * @param code stays the same from release to release, so that a program or an alert can rely on it
  * @param text for a person; its wording may change

@@ -9,7 +9,11 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** How to turn a source's rows into observations. {@link Builder} explains each part. */
+/**
+ * How to turn the rows of a file, a body or a message into observations: which columns hold the
+ * key, the time and the weight, which rows to keep, and how cells are spelt. Take {@link
+ * #defaults}, or a {@link #builder}, whose methods explain each part. Immutable.
+ */
 public record ReadOptions(
     List<String> params,
     @Nullable String key,

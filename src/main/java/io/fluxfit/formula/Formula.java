@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A parsed formula, {@code y = a*x + b} or {@code y ~ x1 + x2}, whose names are not yet told apart
- * into columns and parameters. Every method refuses with a {@link FormulaException}.
+ * into columns and parameters. {@code Fitter.of} or {@code Input.open} does that, and gives a
+ * {@link Model}.
+ *
+ * <p>It is immutable. Every method refuses with an {@link IllegalArgumentException} whose message
+ * is for the user.
  */
 public final class Formula {
   /** Euler's number, where the formula has it only as the base of a power. */

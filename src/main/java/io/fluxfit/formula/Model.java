@@ -22,7 +22,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A formula whose names are bound: its columns, its parameters and their derivatives. Immutable.
+ * A {@link Formula} whose names are bound: the {@link #columns} that a row holds, the {@link
+ * #parameters} that are fitted, and their derivatives. A fitter's settings and each result have
+ * one. Immutable.
  */
 public final class Model {
   /** Counts a key's observations from 0, unless a column has this name. */

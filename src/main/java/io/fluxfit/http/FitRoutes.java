@@ -1,7 +1,6 @@
 package io.fluxfit.http;
 
 import io.fluxfit.Engine;
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
@@ -81,7 +80,7 @@ final class FitRoutes {
       json.writeStringField("formula", settings.model().formula().text());
       EventJson.field(json, "inputs", settings.model().inputs());
       EventJson.field(json, "params", settings.model().parameters());
-      EventJson.field(json, "optimizers", settings.methods().stream().map(Method::name).toList());
+      EventJson.field(json, "optimizers", settings.optimizers());
       json.writeNumberField("keys", keys);
       json.writeNumberField("observations", totals.observations());
       json.writeObjectFieldStart("skipped");

@@ -1,8 +1,9 @@
 package io.fluxfit.http;
 
-import io.fluxfit.metrics.BrokerMetrics;
 import io.fluxfit.metrics.FitMetrics;
+import io.fluxfit.metrics.base.BrokerMetrics;
 import io.fluxfit.text.Printable;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -45,6 +46,11 @@ public final class PrometheusMetrics implements AutoCloseable {
   /** The meters of the brokers that this fit uses. */
   public BrokerMetrics brokers(String fit) {
     return new BrokerMetrics(registry, fit);
+  }
+
+  /** Shows these meters too. */
+  public void bind(MeterBinder meters) {
+    meters.bindTo(registry);
   }
 
   /** Prometheus's text format 0.0.4. With many keys it takes a while: keep it off event loops. */

@@ -1,7 +1,6 @@
 package io.fluxfit.http;
 
 import io.fluxfit.fit.Event;
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Settings;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,7 +14,7 @@ final class Query {
   /** The place of the optimizer asked for; the first if none is. */
   static int optimizer(Exchange exchange, Settings settings) {
     String name = exchange.parameter("optimizer");
-    List<String> names = settings.methods().stream().map(Method::name).toList();
+    List<String> names = settings.optimizers();
     int place = name == null ? 0 : names.indexOf(name);
     if (place < 0) throw new HttpError(400, "optimizer must be one of " + String.join(", ", names));
     return place;

@@ -1,6 +1,7 @@
 package io.fluxfit.inference;
 
-import io.fluxfit.fit.Uncertainty;
+import io.fluxfit.fit.Errors;
+import io.fluxfit.fit.Result;
 import io.fluxfit.formula.Model;
 import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.linalg.Vectors;
@@ -8,10 +9,14 @@ import io.fluxfit.memory.Layout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The covariance of the parameters, held as a QR factor and a variance. */
-public final class Covariance implements Uncertainty {
+/**
+ * The covariance of the parameters: {@link #variance} times the inverse of F'F, where F is the
+ * {@link #factor}. Intervals are computed from the factor, which keeps its digits where the
+ * covariance would not, as with epoch seconds as an input. Immutable.
+ */
+public final class Covariance {
   private final int[] order;
-  private final Basis basis;
+  private final Errors basis;
   final QrFactor triangle;
   private final double variance;
   private final double meanWeight;
@@ -22,7 +27,7 @@ public final class Covariance implements Uncertainty {
 
   Covariance(
       int[] order,
-      Basis basis,
+      Errors basis,
       QrFactor triangle,
       double variance,
       double meanWeight,
@@ -41,7 +46,7 @@ public final class Covariance implements Uncertainty {
   static Covariance none(Layout layout) {
     return new Covariance(
         layout.order,
-        Basis.CLASSICAL,
+        Errors.CLASSICAL,
         new QrFactor(0),
         Double.NaN,
         Double.NaN,
@@ -49,10 +54,15 @@ public final class Covariance implements Uncertainty {
         new boolean[layout.order.length]);
   }
 
+  /** That of a result. */
+  public static Covariance of(Result result) {
+    return ((FitResult) result).uncertainty();
+  }
+
   /** Rebuilds one from what was saved of it. */
   public static Covariance of(
       Model model,
-      Basis basis,
+      Errors basis,
       double[][] factor,
       double variance,
       double degreesOfFreedom,
@@ -73,7 +83,7 @@ public final class Covariance implements Uncertainty {
         basis,
         triangle,
         variance,
-        basis == Basis.KNOWN ? 1 / variance : Double.NaN,
+        basis == Errors.KNOWN ? 1 / variance : Double.NaN,
         new DegreesOfFreedom(degreesOfFreedom, varianceDegreesOfFreedom),
         new boolean[count]);
   }
@@ -84,21 +94,21 @@ public final class Covariance implements Uncertainty {
     return new Covariance(order, basis, triangle, variance, weight, freedom, unknown);
   }
 
-  public Basis basis() {
+  public Errors basis() {
     return basis;
   }
 
-  @Override
+  /** Whether there are standard errors at all. If not, the matrices are empty. */
   public boolean isKnown() {
     return !Double.isNaN(variance);
   }
 
-  @Override
+  /** The variance of a reading of the mean weight. */
   public double variance() {
     return variance;
   }
 
-  @Override
+  /** That weight; 1 for rows that have none, and NaN if it is not known. */
   public double meanWeight() {
     return meanWeight;
   }
@@ -109,12 +119,16 @@ public final class Covariance implements Uncertainty {
     return Double.isNaN(ratio) ? variance : variance * ratio;
   }
 
-  @Override
+  /**
+   * Those of Student's t for a parameter's interval. For classical errors they are the effective
+   * number of rows less the number of free parameters; known ones have infinitely many. Robust ones
+   * differ by parameter, and these are the fewest.
+   */
   public double degreesOfFreedom() {
     return freedom.fewest();
   }
 
-  @Override
+  /** Those of {@link #variance}; 0 where that is not a reading's, as under a quantile loss. */
   public double varianceDegreesOfFreedom() {
     return freedom.ofVariance();
   }
@@ -185,7 +199,7 @@ public final class Covariance implements Uncertainty {
     return quantiles;
   }
 
-  @Override
+  /** The matrix F, with one column for each parameter. */
   public double[][] factor() {
     double[][] factor = new double[isKnown() ? order.length : 0][order.length];
     for (int j = 0; j < factor.length; j++) {
@@ -196,7 +210,7 @@ public final class Covariance implements Uncertainty {
     return factor;
   }
 
-  @Override
+  /** The covariance of the parameters, with NaN for those that have no standard error. */
   public double[][] covariance() {
     if (!isKnown()) return new double[0][];
     int count = order.length;

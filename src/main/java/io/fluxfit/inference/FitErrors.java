@@ -1,7 +1,6 @@
 package io.fluxfit.inference;
 
 import io.fluxfit.fit.Errors;
-import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.learn.Learner;
 import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.memory.Blocks;
@@ -78,7 +77,7 @@ final class FitErrors {
     double certain = Double.POSITIVE_INFINITY;
     return new Covariance(
         problem.layout.order,
-        Basis.KNOWN,
+        Errors.KNOWN,
         information(summary, quadratic),
         variance,
         summary.meanWeight(),
@@ -148,7 +147,7 @@ final class FitErrors {
     if (inflation == null)
       return new Covariance(
           problem.layout.order,
-          Basis.CLASSICAL,
+          Errors.CLASSICAL,
           information,
           variance,
           summary.meanWeight(),
@@ -162,7 +161,7 @@ final class FitErrors {
     readingFreedom = Math.min(readingFreedom, Math.max(fewest, 2 * inflation.independentRows()));
     return new Covariance(
         problem.layout.order,
-        Basis.ROBUST,
+        Errors.ROBUST,
         information,
         variance * widening,
         summary.meanWeight(),

@@ -2,11 +2,11 @@ package io.fluxfit.inference;
 
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Derived;
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Reach;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
-import io.fluxfit.fit.Uncertainty;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.formula.Model;
 import java.time.Instant;
@@ -65,8 +65,13 @@ record FitResult(
   }
 
   @Override
-  public Uncertainty.Basis errors() {
+  public Errors errors() {
     return uncertainty.basis();
+  }
+
+  @Override
+  public double[][] covariance() {
+    return uncertainty.covariance();
   }
 
   @Override

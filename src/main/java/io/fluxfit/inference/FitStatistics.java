@@ -1,8 +1,8 @@
 package io.fluxfit.inference;
 
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Status;
-import io.fluxfit.fit.Uncertainty;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.learn.Digits;
 import io.fluxfit.learn.Learner;
@@ -64,7 +64,7 @@ final class FitStatistics {
   List<Warning> warnings() {
     List<Warning> warnings = new ArrayList<>(0);
     if (choice.warning() != null) warnings.add(choice.warning());
-    if (uncertainty.basis() == Uncertainty.Basis.KNOWN
+    if (uncertainty.basis() == Errors.KNOWN
         && IndependenceTests.exceeds(chiSquared / chiSquaredFreedom, chiSquaredFreedom, 1)) {
       warnings.add(
           new Warning(

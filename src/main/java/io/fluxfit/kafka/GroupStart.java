@@ -1,5 +1,6 @@
 package io.fluxfit.kafka;
 
+import io.fluxfit.kafka.client.ClusterAdmin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

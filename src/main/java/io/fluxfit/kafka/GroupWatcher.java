@@ -1,5 +1,6 @@
 package io.fluxfit.kafka;
 
+import io.fluxfit.kafka.client.ClusterAdmin;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -5,6 +5,7 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
+import io.fluxfit.kafka.client.ClusterAdmin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code kafka://host[:port][,host[:port]...]/topic}. */
+/**
+ * The brokers and the topic that a {@link KafkaFit} reads or publishes to. {@link #parse} reads
+ * {@code kafka://host[:port][,host[:port]...]/topic}.
+ */
 public record KafkaUrl(List<String> brokers, String topic) {
   private static final Pattern FORM =
       Pattern.compile("(?i)kafka://([\\w.:,\\[\\]-]+)/([\\w.-]{1,249})");
@@ -36,7 +39,8 @@ public record KafkaUrl(List<String> brokers, String topic) {
         parts.group(2));
   }
 
-  String bootstrap() {
+  /** The brokers, as {@code bootstrap.servers} takes them. */
+  public String bootstrap() {
     return String.join(",", brokers);
   }
 

@@ -1,5 +1,7 @@
 package io.fluxfit.kafka;
 
+import io.fluxfit.kafka.client.ClusterAdmin;
+
 /** What the tasks of one process share. */
 record TaskServices(
     FitSpec spec,

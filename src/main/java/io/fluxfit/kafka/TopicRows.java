@@ -3,6 +3,7 @@ package io.fluxfit.kafka;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
+import io.fluxfit.kafka.client.ClusterAdmin;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,4 +1,7 @@
-/** One fit spread over many processes by Kafka Streams, and events to a topic. */
+/**
+ * One fit spread over many processes by Kafka Streams. It needs the optional dependency
+ * kafka-streams.
+ */
 @NullMarked
 package io.fluxfit.kafka;
 

@@ -1,10 +1,10 @@
 package io.fluxfit.learn;
 
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Status;
 import io.fluxfit.memory.LinearizationPoint;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.memory.WindupGuard;
+import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.solve.Workspace;
 import io.fluxfit.state.schema.LearnerRecord;
 import java.util.Collections;
@@ -38,7 +38,7 @@ public final class AutoLearner extends MemoryLearner {
   public AutoLearner(Workspace workspace, IntSupplier rowLimit) {
     super(
         workspace,
-        Method.AUTO.name(),
+        Optimizer.AUTO,
         workspace.problem.curved ? workspace.problem.unknown() : workspace.starts.orZero(),
         rowLimit);
     follower = problem.curved ? new IncrementalGaussNewton(workspace, memory) : null;

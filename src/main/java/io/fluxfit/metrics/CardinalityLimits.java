@@ -22,7 +22,7 @@ record CardinalityLimits(int maxKeys, int maxSeries) {
   /** Parameters are left out only where not even one key would fit with all of them. */
   MeterQuota quota(Settings settings) {
     List<String> parameters = settings.model().parameters();
-    int optimizers = settings.methods().size();
+    int optimizers = settings.optimizers().size();
     int fixed = KeyMeters.SERIES + optimizers * OptimizerMeters.series(settings);
     int perParameter = optimizers * OptimizerMeters.SERIES_PER_PARAMETER;
     int shown = Math.min(parameters.size(), Math.max(0, maxSeries - fixed) / perParameter);

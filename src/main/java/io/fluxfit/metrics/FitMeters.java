@@ -1,6 +1,8 @@
 package io.fluxfit.metrics;
 
 import io.fluxfit.fit.Skip;
+import io.fluxfit.metrics.base.MeterGroup;
+import io.fluxfit.metrics.base.Metric;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;

@@ -2,6 +2,8 @@ package io.fluxfit.metrics;
 
 import io.fluxfit.FitObserver;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.metrics.base.MeterGroup;
+import io.fluxfit.metrics.base.Metric;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;

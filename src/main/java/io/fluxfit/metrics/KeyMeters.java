@@ -2,6 +2,8 @@ package io.fluxfit.metrics;
 
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Skip;
+import io.fluxfit.metrics.base.MeterGroup;
+import io.fluxfit.metrics.base.Metric;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -8,6 +8,8 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Warning;
+import io.fluxfit.metrics.base.MeterGroup;
+import io.fluxfit.metrics.base.Metric;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.distribution.TimeWindowMax;
 import java.util.EnumMap;

@@ -1,6 +1,8 @@
 package io.fluxfit.metrics;
 
 import io.fluxfit.fit.Reach;
+import io.fluxfit.metrics.base.MeterGroup;
+import io.fluxfit.metrics.base.Metric;
 import java.util.function.ToDoubleFunction;
 
 /** How far one fit is from the value that it is to reach. */

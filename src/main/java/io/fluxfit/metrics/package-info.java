@@ -1,4 +1,4 @@
-/** Fits as Micrometer meters, and the Prometheus text that a process serves. */
+/** Fits as Micrometer meters: see {@link io.fluxfit.metrics.FitMetrics}. */
 @NullMarked
 package io.fluxfit.metrics;
 

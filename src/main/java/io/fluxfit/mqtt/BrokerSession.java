@@ -1,7 +1,7 @@
 package io.fluxfit.mqtt;
 
 import com.hivemq.client.mqtt.mqtt5.message.subscribe.suback.Mqtt5SubAckReasonCode;
-import io.fluxfit.metrics.BrokerStatus;
+import io.fluxfit.metrics.base.BrokerStatus;
 import io.fluxfit.mqtt.Connection.Terms;
 import io.fluxfit.mqtt.Incoming.Transition;
 import java.time.Duration;

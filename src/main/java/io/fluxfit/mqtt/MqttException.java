@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** A broker cannot be reached or has refused. The message is for users, and holds no secret. */
-public final class MqttException extends UncheckedIOException {
+final class MqttException extends UncheckedIOException {
   private static final long serialVersionUID = 1;
 
   MqttException(String message) {

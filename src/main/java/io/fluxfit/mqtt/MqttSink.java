@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.fluxfit.fit.Event;
-import io.fluxfit.metrics.BrokerStatus;
+import io.fluxfit.metrics.base.BrokerMetrics;
+import io.fluxfit.metrics.base.BrokerStatus;
 import io.fluxfit.mqtt.Protocol.Outgoing;
 import io.fluxfit.write.EventJson;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +54,7 @@ public final class MqttSink implements AutoCloseable {
   /**
    * Connects, for the events of the fit with this name.
    *
-   * @throws MqttException if the broker cannot be reached or refuses
+   * @throws UncheckedIOException if the broker cannot be reached or refuses
    */
   public MqttSink(MqttUrl url, MqttAccess access, String fit) {
     this(url, access, fit, null);
@@ -122,8 +125,20 @@ public final class MqttSink implements AutoCloseable {
     return lost.get();
   }
 
+  /**
+   * The meters of its connection, and of the events that it {@link #dropped}, under the name of
+   * this fit.
+   */
+  public MeterBinder meters(String fit) {
+    return registry -> {
+      BrokerMetrics meters = new BrokerMetrics(registry, fit);
+      meters.watchPublisher(this::status);
+      meters.watchDropped(this::dropped);
+    };
+  }
+
   /** How the connection stands. Any thread may ask. */
-  public BrokerStatus status() {
+  BrokerStatus status() {
     return new BrokerStatus(connection.isUp(), qos.granted(), 0, Double.NaN, Double.NaN);
   }
 

@@ -4,7 +4,10 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
-import io.fluxfit.metrics.BrokerStatus;
+import io.fluxfit.metrics.base.BrokerMetrics;
+import io.fluxfit.metrics.base.BrokerStatus;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -102,8 +105,8 @@ public final class MqttSource implements AutoCloseable {
   /**
    * The rows for a fit with these settings. Subscribe once; that connects. Each batch holds all the
    * messages that were waiting; an empty one tells that a backlog or an outage begins or ends. It
-   * fails with {@link MqttException} if the first connection or a subscription is refused, rides
-   * out every later outage, and completes when the source is closed.
+   * fails with {@link UncheckedIOException} if the first connection or a subscription is refused,
+   * rides out every later outage, and completes when the source is closed.
    */
   public Flux<Batch> batches(Settings settings) {
     topics.check();
@@ -184,8 +187,13 @@ public final class MqttSource implements AutoCloseable {
     return Optional.ofNullable(session).flatMap(BrokerSession::outage);
   }
 
+  /** The meters of its connection and its session, under the name of this fit. */
+  public MeterBinder meters(String fit) {
+    return registry -> new BrokerMetrics(registry, fit).watchSubscriber(this::status);
+  }
+
   /** How the connection and the session stand. Any thread may ask. */
-  public BrokerStatus status() {
+  BrokerStatus status() {
     BrokerSession current = session;
     return current != null
         ? current.status()

@@ -8,6 +8,11 @@ import java.util.Map;
  * {@link Descent#memory}, so one instance serves every key and its state is saved with the fit.
  */
 public interface Optimizer {
+  /**
+   * The name of the damped Gauss-Newton step, which gives the batch fitter's answer and is no rule.
+   */
+  String AUTO = "auto";
+
   /** The rules that {@link #named} knows. */
   List<String> NAMES =
       List.of(

@@ -2,7 +2,10 @@ package io.fluxfit.optimizer;
 
 import java.util.Locale;
 
-/** How the rate changes from step to step. */
+/**
+ * How the rate of a first-order {@link Optimizer} changes from step to step, for {@code
+ * FitterBuilder.schedule}. A lambda will do.
+ */
 @FunctionalInterface
 public interface Schedule {
   /** Leaves the rate alone. */

@@ -5,6 +5,7 @@ import io.fluxfit.state.FingerprintPage;
 import io.fluxfit.state.Fingerprints;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** What a first reading keeps of a file: each row's fingerprint and line. */
@@ -34,8 +35,8 @@ final class FileRows implements AutoCloseable {
 
   /** Takes the name of the batch's source, if it has a position. */
   void rename(Batch batch) {
-    Batch.Position position = batch.position();
-    if (position != null) name = Fingerprints.hash(position.source());
+    Map.Entry<String, String> position = batch.position();
+    if (position != null) name = Fingerprints.hash(position.getKey());
   }
 
   /** Adds the batch's rows from this line on. */

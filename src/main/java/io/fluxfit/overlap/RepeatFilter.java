@@ -195,13 +195,13 @@ public final class RepeatFilter {
 
   /** Compares anew after a rotation, and where a copy of learned rows was still being written. */
   private Mono<Batch> follow(Source followed, Batch batch) {
-    Batch.Position position = batch.position();
+    Map.Entry<String, String> position = batch.position();
     boolean rotated =
-        line >= 0 && (position == null ? batch.line(0) < line : !position.source().equals(file));
+        line >= 0 && (position == null ? batch.line(0) < line : !position.getKey().equals(file));
     boolean outgrown = position != null && ahead != null && ahead.isOutgrown(cursor, batch);
     Mono<Batch> marked = Mono.fromCallable(() -> awaited(mark(batch)));
     if (!rotated && !outgrown) return marked;
-    file = position == null ? UUID.randomUUID().toString() : position.source();
+    file = position == null ? UUID.randomUUID().toString() : position.getKey();
     // By now the file may have grown to match another's bookmark, and so start further on.
     String own = marks.get(file);
     Map<String, String> after = own == null ? Map.of() : Map.of(file, own);
@@ -221,10 +221,10 @@ public final class RepeatFilter {
   }
 
   private Batch mark(Batch batch) {
-    Batch.Position position = batch.position();
+    Map.Entry<String, String> position = batch.position();
     if (position != null) {
-      marks.put(position.source(), position.mark());
-      file = position.source();
+      marks.put(position.getKey(), position.getValue());
+      file = position.getKey();
     }
     batch.setFile(file);
     if (batch.size() == 0) return batch;

@@ -4,6 +4,7 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.prometheus.Pager.StepPage;
 import io.fluxfit.prometheus.Retries.Patience;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Walks through the steps, first of the history and then as they come. For one thread. */
@@ -70,7 +71,7 @@ final class StepCursor {
       learned = grid.time(nextStep);
       rows.append(nextStep++, batch, texts);
     } while (nextStep < grid.size() && batch.size() < BATCH_ROWS && !isLive(grid.time(nextStep)));
-    batch.setPosition(new Batch.Position(MARK, Long.toString(learned)));
+    batch.setPosition(Map.entry(MARK, Long.toString(learned)));
     if (isLive(learned)) batch.setArrival(learned + span.delay + skew);
     if (span.follows && !isCaughtUp()) batch.markBacklog();
     return true;

@@ -205,8 +205,8 @@ public final class BatchReader implements AutoCloseable {
   }
 
   private void noteMarks(Batch batch) {
-    Batch.Position position = batch.position();
-    if (position != null) reached.put(position.source(), position.mark());
+    Map.Entry<String, String> position = batch.position();
+    if (position != null) reached.put(position.getKey(), position.getValue());
     reached.putAll(batch.marks());
   }
 

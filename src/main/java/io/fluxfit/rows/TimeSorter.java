@@ -80,8 +80,8 @@ public final class TimeSorter implements AutoCloseable {
 
   /** Takes the source's next batch for good, and never calls its receipt. */
   public synchronized void add(Batch batch) {
-    Batch.Position position = batch.position();
-    if (position != null) marks.put(position.source(), position.mark());
+    Map.Entry<String, String> position = batch.position();
+    if (position != null) marks.put(position.getKey(), position.getValue());
     if (batch.partRule() != null) partRule = batch.partRule();
     kinds.markLike(batch);
     long source = (long) (origins.size() - 1) << PLACE_BITS;

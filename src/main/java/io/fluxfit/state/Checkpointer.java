@@ -128,8 +128,8 @@ public final class Checkpointer {
     if (sealed) return false;
     changed = true;
     redoNanos += nanos;
-    Batch.Position position = batch.position();
-    if (position != null) marks.put(position.source(), position.mark());
+    Map.Entry<String, String> position = batch.position();
+    if (position != null) marks.put(position.getKey(), position.getValue());
     marks.putAll(batch.marks());
     String file = batch.file();
     if (file != null) fingerprint(batch, file);
@@ -151,7 +151,7 @@ public final class Checkpointer {
   }
 
   private void fingerprint(Batch batch, String file) {
-    Map<Skip, ?> skipped = engine.totals().skipped();
+    Map<Skip, ?> skipped = engine.skipped();
     boolean refusing = skipped.containsKey(Skip.KEY_LIMIT) || skipped.containsKey(Skip.MEMORY);
     fingerprints.add(batch, file, key -> !refusing || engine.has(key));
   }

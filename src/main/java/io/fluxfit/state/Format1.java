@@ -1,7 +1,6 @@
 package io.fluxfit.state;
 
 import com.google.protobuf.ByteString;
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.memory.Linearizer;
@@ -152,7 +151,8 @@ final class Format1 {
     FitRecord fit() {
       skipFormat();
       FitRecord.Builder fit = FitRecord.newBuilder().setIntake(intake());
-      for (Method method : settings.methods()) fit.addLearners(learner(method.rule()));
+      for (String optimizer : settings.optimizers())
+        fit.addLearners(learner(settings.rule(optimizer)));
       fit.setHeartbeat(
           HeartbeatRecord.newBuilder().setLastMillis(whole()).setUsualGapMillis(real()));
       fit.setSample(SampleRecord.newBuilder().setRows(rows()).setStride(whole()).setWait(whole()));

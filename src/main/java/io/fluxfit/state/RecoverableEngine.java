@@ -2,6 +2,8 @@ package io.fluxfit.state;
 
 import io.fluxfit.Engine;
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
+import java.util.Map;
 import java.util.Set;
 
 /** What checkpoints and journals need of an engine, beyond saving and restoring a key. */
@@ -11,6 +13,9 @@ public interface RecoverableEngine extends Engine {
    * record.
    */
   Set<String> takeChangedKeys();
+
+  /** The skipped rows by reason, at less cost than all the totals. */
+  Map<Skip, Long> skipped();
 
   /** The state that belongs to no key. */
   byte[] saveTotals();

@@ -38,7 +38,7 @@ final class FleetJson {
 
   /** Whose figures these are, where that needs saying. */
   private static String optimizer(Settings settings) {
-    return settings.methods().size() > 1 ? settings.methods().get(0).name() : "";
+    return settings.optimizers().size() > 1 ? settings.optimizers().get(0) : "";
   }
 
   private static ObjectNode entry(FleetTable.Entry entry) {

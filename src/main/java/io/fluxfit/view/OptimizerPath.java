@@ -1,9 +1,9 @@
 package io.fluxfit.view;
 
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Status;
 import io.fluxfit.inference.FitSnapshot;
+import io.fluxfit.optimizer.Optimizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -50,7 +50,7 @@ record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
 
   /** Whether this optimizer is a first-order rule. */
   static boolean descends(String optimizer) {
-    return !optimizer.equals(Method.AUTO.name());
+    return !optimizer.equals(Optimizer.AUTO);
   }
 
   boolean diverged() {

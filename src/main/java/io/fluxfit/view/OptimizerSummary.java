@@ -78,7 +78,7 @@ final class OptimizerSummary {
     List<Range> intervals = result.intervals().values().stream().limit(MOST_PARAMETERS).toList();
     json.set("lows", JsonNodes.numbers(intervals, Range::low));
     json.set("highs", JsonNodes.numbers(intervals, Range::high));
-    json.put("errorKind", result.errors().label());
+    json.put("errorKind", result.errors().toString());
     return json.set("path", trace(path.points(), traced));
   }
 

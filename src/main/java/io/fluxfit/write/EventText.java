@@ -51,7 +51,7 @@ public final class EventText implements EventWriter {
     if (event.time() != null) label += event.time() + "  ";
     if (event.key() != null) label += event.key() + "  ";
     if (event.run() > 0) label += "run " + event.run() + "  ";
-    if (settings.methods().size() > 1) label += event.optimizer() + "  ";
+    if (settings.optimizers().size() > 1) label += event.optimizer() + "  ";
     out.write(Display.printable(label + line(event)));
     out.write('\n');
     wroteLine = true;

@@ -34,7 +34,7 @@ final class FleetText {
   FleetText(Settings settings) {
     this.settings = settings;
     table.left("key");
-    if (settings.methods().size() > 1) table.left("optimizer");
+    if (settings.optimizers().size() > 1) table.left("optimizer");
     Double limit = settings.find(Setting.REACH);
     if (limit != null) table.left("reaches " + Display.number(limit, Display.ALL_DIGITS)).left("");
     table.right("n").right("skipped");
@@ -48,7 +48,7 @@ final class FleetText {
 
   void add(Result result) {
     table.left(String.valueOf(result.key()));
-    if (settings.methods().size() > 1) table.left(result.optimizer());
+    if (settings.optimizers().size() > 1) table.left(result.optimizer());
     Reach reach = result.reach();
     if (reach != null) {
       ReachText text = new ReachText(reach, result.model());
@@ -63,7 +63,7 @@ final class FleetText {
         .forEach((name, interval) -> ResultText.addEstimate(table, result, name, interval, ""));
     for (Derived value : result.derived().values()) ResultText.addEstimate(table, value, "");
     if (ResultText.choosesHalfLife(settings)) table.right(ResultText.halfLife(result));
-    table.left(ResultText.hasErrors(result) ? result.errors().label() : Display.UNKNOWN);
+    table.left(ResultText.hasErrors(result) ? result.errors().toString() : Display.UNKNOWN);
     table.right(ResultText.rmse(result)).right(ResultText.r2(result));
     table.left(ResultText.status(result) + (result.warnings().isEmpty() ? "" : " (warning)"));
     table.endRow();

@@ -50,7 +50,7 @@ final class ResultFields {
           field("fixed", TEXTS, r -> List.copyOf(r.model().fixed().keySet()))
               .describedAs("The params that were held, and so have no errors."),
           field("stderr", PER_PARAMETER, Result::standardErrors).inCsv(5),
-          field("errors", TEXT, r -> r.errors().label())
+          field("errors", TEXT, r -> r.errors().toString())
               .inText(6, "errors", ResultText::errors)
               .describedAs("classical, robust or known."),
           field("intervals", RANGES, Result::intervals).inCsv(TRAILING + 10).describedAs("At 95%."),
@@ -77,7 +77,7 @@ final class ResultFields {
               .inCsv(TRAILING + 14)
               .describedAs("The one in use, in rows."),
           field("n_effective", NUMBER, Result::effectiveN),
-          field("covariance", MATRIX, r -> r.uncertainty().covariance()),
+          field("covariance", MATRIX, r -> r.covariance()),
           field("ranges", RANGES, Result::ranges),
           field("warnings", TEXTS, Result::warnings).inCsv(11),
           field("warning_codes", TEXTS, ResultFields::warningCodes)

@@ -87,7 +87,7 @@ final class ResultText {
     if (!hasErrors(result)) return null;
     String meaning =
         switch (result.errors()) {
-          case CLASSICAL ->
+          case AUTO, CLASSICAL ->
               "for independent rows with even noise"
                   + (result.effectiveN() < FEWEST_TO_CONFIRM
                       ? ", which so few cannot confirm"
@@ -95,7 +95,7 @@ final class ResultText {
           case ROBUST -> "allowing for dependent rows and uneven noise";
           case KNOWN -> "from the given sigmas";
         };
-    return result.errors().label() + ": " + meaning;
+    return result.errors().toString() + ": " + meaning;
   }
 
   static @Nullable String chi2(Result result) {

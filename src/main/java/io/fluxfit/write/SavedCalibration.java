@@ -1,10 +1,9 @@
 package io.fluxfit.write;
 
 import io.fluxfit.fit.Calibration;
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Uncertainty;
-import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.format.InputException;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
@@ -68,7 +67,7 @@ public final class SavedCalibration {
     fields.put("formula", model.formula().text());
     fields.put("params", parameters);
     fields.put("fixed", List.copyOf(model.fixed().keySet()));
-    fields.put("errors", curve.covariance().basis().label());
+    fields.put("errors", curve.covariance().basis().toString());
     fields.put("ranges", curve.ranges());
     fields.put("calibration", details);
     return EventMaps.object(fields);
@@ -76,13 +75,13 @@ public final class SavedCalibration {
 
   /** The value of a result's {@code calibration}. */
   static Map<String, @Nullable Object> fields(Result result) {
-    Map<String, @Nullable Object> fields = fields(result.model(), result.uncertainty());
+    Map<String, @Nullable Object> fields = fields(result.model(), Covariance.of(result));
     fields.put("first_time", result.history().firstTime());
     fields.put("next_row", result.history().nextRow());
     return fields;
   }
 
-  private static Map<String, @Nullable Object> fields(Model model, Uncertainty uncertainty) {
+  private static Map<String, @Nullable Object> fields(Model model, Covariance uncertainty) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("version", VERSION);
     fields.put("columns", model.columns());
@@ -123,12 +122,14 @@ public final class SavedCalibration {
   FittedCurve curve(JsonTree result) {
     checkVersion(result);
     JsonTree saved = result.required("calibration");
-    Basis basis = Basis.CLASSICAL;
-    for (Basis other : Basis.values())
-      if (other.label().equals(result.path("errors").text())) basis = other;
+    Errors basis = Errors.CLASSICAL;
+    for (Errors other : List.of(Errors.ROBUST, Errors.KNOWN))
+      if (other.toString().equals(result.path("errors").text())) basis = other;
     // JSON has no infinity.
     double freedom =
-        basis == Basis.KNOWN ? Double.POSITIVE_INFINITY : saved.path("degrees_of_freedom").number();
+        basis == Errors.KNOWN
+            ? Double.POSITIVE_INFINITY
+            : saved.path("degrees_of_freedom").number();
     double varianceFreedom = saved.path("variance_degrees_of_freedom").number();
     Covariance covariance =
         Covariance.of(

@@ -35,7 +35,7 @@ class CalibrationTest {
     Result result = Table.line(1, 100).fit(Fitter.of(Table.LINE, "x"));
     FittedCurve shared = (FittedCurve) result.calibration();
     Calibration sibling =
-        shared.sibling(Map.of("a", -1.0, "b", 0.0), (Covariance) result.uncertainty(), Map.of());
+        shared.sibling(Map.of("a", -1.0, "b", 0.0), Covariance.of(result), Map.of());
     List<Callable<Long>> work =
         List.of(mistakes(shared, 1), mistakes(shared, 1_000), mistakes(sibling, 7));
     ExecutorService threads = Executors.newFixedThreadPool(work.size());

@@ -14,7 +14,6 @@ import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.linalg.OrderStatistics;
 import io.fluxfit.testing.Table;
 import java.time.Duration;
@@ -88,7 +87,7 @@ class CoverageTest {
       int rows = 12 << (i % 8);
       Table table = i % 3 == 0 ? trend(seeded, rows, 0) : Table.line(i, rows);
       FitterBuilder fitter = i % 5 == 0 ? fitter().halfLife(rows / 4.0) : fitter();
-      if (table.fit(fitter).errors() == Basis.ROBUST) switched++;
+      if (table.fit(fitter).errors() == Errors.ROBUST) switched++;
     }
     assertThat(switched).isLessThan(20);
   }

@@ -10,7 +10,6 @@ import io.fluxfit.FitterBuilder;
 import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.testing.Noise;
 import io.fluxfit.testing.Table;
@@ -26,7 +25,7 @@ class KnownSigmasTest {
     Result result = withSigma(three, 0.5).fit(fitter);
     double error = 0.5 / Math.sqrt(2);
 
-    assertThat(result.errors()).isEqualTo(Basis.KNOWN);
+    assertThat(result.errors()).isEqualTo(Errors.KNOWN);
     assertThat(result.standardErrors().get("a")).isCloseTo(error, within(1e-12));
     assertThat(result.intervals().get("a").high()).isCloseTo(2 + 1.959964 * error, within(1e-6));
     assertThat(result.chi2()).isCloseTo(0.08 / 3, within(1e-12));
@@ -63,7 +62,7 @@ class KnownSigmasTest {
   @Test
   void trueSigmasDoNotMakeRowsIndependent() {
     Table dependent = Noise.trend(new SplittableRandom(1), 2_000, 0.9);
-    assertThat(withSigma(dependent, 1).fit(fitter).errors()).isEqualTo(Basis.ROBUST);
+    assertThat(withSigma(dependent, 1).fit(fitter).errors()).isEqualTo(Errors.ROBUST);
   }
 
   @Test
@@ -85,12 +84,12 @@ class KnownSigmasTest {
     Table table = Noise.line(column(300, i -> i), column(300, i -> 0.1 * Math.sin(i / 2.0)));
     Result result = withSigma(table, 1).fit(fitter);
 
-    assertThat(result.errors()).isEqualTo(Basis.KNOWN);
+    assertThat(result.errors()).isEqualTo(Errors.KNOWN);
     assertThat(result.standardErrors().get("a")).isCloseTo(1 / Math.sqrt(2_249_975), within(1e-12));
     assertThat(result.codedWarnings())
         .extracting(Warning::code)
         .doesNotContain(Warning.Code.DEPENDENT_ROWS);
-    assertThat(table.fit(fitter.errors(Errors.ROBUST)).errors()).isEqualTo(Basis.ROBUST);
+    assertThat(table.fit(fitter.errors(Errors.ROBUST)).errors()).isEqualTo(Errors.ROBUST);
   }
 
   private static Table withSigma(Table table, double sigma) {

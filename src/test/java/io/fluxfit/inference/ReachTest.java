@@ -52,7 +52,7 @@ class ReachTest {
             .fit(Fitter.of(LINE, "x").reach(value).errors(Errors.CLASSICAL));
     double slope = result.parameters().get("a");
     double rise = value - result.parameters().get("b");
-    double[][] covariance = result.uncertainty().covariance();
+    double[][] covariance = result.covariance();
     double t2 = Math.pow(new TDistribution(28).inverseCumulativeProbability(0.975), 2);
     double a = slope * slope - t2 * covariance[0][0];
     double b = slope * rise + t2 * covariance[0][1];

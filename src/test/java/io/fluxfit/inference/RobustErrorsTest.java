@@ -16,7 +16,6 @@ import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
-import io.fluxfit.fit.Uncertainty.Basis;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.testing.Table;
 import java.time.Duration;
@@ -56,9 +55,9 @@ class RobustErrorsTest {
       Table.feed(undisturbed, table.rows(from, from + 3_000).batch());
       Table.feed(disturbed, table.rows(from, from + 3_000).batch());
       if (from == 9_000) disturbed = restarted(disturbed, fitter);
-      assertThat(disturbed.results(null).get(0).errors()).isEqualTo(Basis.ROBUST);
+      assertThat(disturbed.results(null).get(0).errors()).isEqualTo(Errors.ROBUST);
     }
-    assertThat(last(disturbed).uncertainty()).isEqualTo(last(undisturbed).uncertainty());
+    assertThat(Covariance.of(last(disturbed))).isEqualTo(Covariance.of(last(undisturbed)));
   }
 
   @ParameterizedTest
@@ -89,7 +88,7 @@ class RobustErrorsTest {
     }
     Result result = table.fit(line().errors(Errors.ROBUST));
     assertThat(error(result)).isCloseTo(Math.sqrt(variance), withinPercentage(0.5));
-    assertThat(result.uncertainty().covariance()[0][0])
+    assertThat(result.covariance()[0][0])
         .isCloseTo(error(result) * error(result), withinPercentage(1e-9));
   }
 
@@ -132,7 +131,7 @@ class RobustErrorsTest {
   @Test
   void aParameterAtABoundLeavesTheOthersTheirErrors() {
     Result result = trend(random, 2_000, 0.8).fit(line().bounds("b", 1.5, 9));
-    assertThat(result.errors()).isEqualTo(Basis.ROBUST);
+    assertThat(result.errors()).isEqualTo(Errors.ROBUST);
     assertThat(result.intervals().get("b").low()).isNaN();
     assertThat(error(result)).isBetween(0.03, 0.3);
   }
@@ -147,7 +146,7 @@ class RobustErrorsTest {
       FitterBuilder fitter = Fitter.of("y ~ " + String.join(" + ", names), names);
       Result result = new Table(columns).fit(fitter);
 
-      assertThat(result.errors()).isEqualTo(Basis.ROBUST);
+      assertThat(result.errors()).isEqualTo(Errors.ROBUST);
       assertThat(result.standardErrors().values())
           .allMatch(error -> error > 0.3 / Math.sqrt(4_000));
       assertThat(result.standardErrors().get("intercept") / Math.sqrt(19.0 / 4_000))
@@ -158,7 +157,7 @@ class RobustErrorsTest {
   @Test
   void readingsWithoutNoiseAreNotSearchedForPatterns() {
     Result result = Table.curve(1, 500, i -> i / 7.0, x -> 0.1 * x + 0.3, 0).fit(line());
-    assertThat(result.errors()).isEqualTo(Basis.CLASSICAL);
+    assertThat(result.errors()).isEqualTo(Errors.CLASSICAL);
     assertThat(result.warnings()).isEmpty();
   }
 
@@ -171,7 +170,7 @@ class RobustErrorsTest {
   @Test
   void classicalErrorsOnDependentRowsComeWithAWarning() {
     Result result = trend(random, 2_000, 0.8).fit(line().errors(Errors.CLASSICAL));
-    assertThat(result.errors()).isEqualTo(Basis.CLASSICAL);
+    assertThat(result.errors()).isEqualTo(Errors.CLASSICAL);
     assertThat(codes(result)).containsExactly(Warning.Code.DEPENDENT_ROWS);
   }
 
@@ -182,13 +181,13 @@ class RobustErrorsTest {
     KeyedEngine before = engine(line().errors(Errors.CLASSICAL));
     Table.feed(before, table.rows(0, 10_000).batch());
     KeyedEngine after = restarted(before, line());
-    assertThat(after.results(null).get(0).errors()).isEqualTo(Basis.CLASSICAL);
+    assertThat(after.results(null).get(0).errors()).isEqualTo(Errors.CLASSICAL);
     assertThat(codes(after.results(null).get(0))).contains(Warning.Code.SHORT_DATA);
 
     Table.feed(after, table.rows(10_000, 12_000).batch());
     Result result = last(after);
     assertThat(result.warnings()).isEmpty();
-    assertThat(result.errors()).isEqualTo(Basis.ROBUST);
+    assertThat(result.errors()).isEqualTo(Errors.ROBUST);
     assertThat(width(result) / width(table.fit(line()))).isBetween(0.5, 2.0);
   }
 

@@ -78,7 +78,7 @@ class LinearFitTest {
         new Table(new double[] {1, 2, 3, 4, 5}, new double[] {2, 4, 5, 4, 5}).fit(line());
     Expect.close(result.parameters(), 1e-12, 0.6, 2.2);
     Expect.close(result.standardErrors(), 1e-12, Math.sqrt(0.08), Math.sqrt(0.88));
-    assertThat(result.uncertainty().covariance()[0][1]).isCloseTo(-0.24, within(1e-12));
+    assertThat(result.covariance()[0][1]).isCloseTo(-0.24, within(1e-12));
     assertThat(result.loss()).isCloseTo(0.48, within(1e-12));
     assertThat(result.rmse()).isCloseTo(Math.sqrt(0.48), within(1e-12));
     assertThat(result.r2()).isCloseTo(0.6, within(1e-12));

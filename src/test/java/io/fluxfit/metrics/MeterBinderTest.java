@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.fluxfit.Fitter;
 import io.fluxfit.LiveFit;
 import io.fluxfit.fit.Observation;
+import io.fluxfit.metrics.base.Metric;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;

@@ -118,7 +118,7 @@ class RowOrderTest {
       Input input = Input.open(file, Formula.parse("y ~ t"), options.build());
       for (Batch batch : input.batches(true, marks).toIterable()) {
         rows.addAll(new RowsAsText("y ~ t", options).show(batch));
-        marks.put(batch.position().source(), batch.position().mark());
+        marks.put(batch.position().getKey(), batch.position().getValue());
       }
     }
     assertThat(rows).isEqualTo(expected);

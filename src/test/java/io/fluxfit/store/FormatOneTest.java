@@ -50,7 +50,7 @@ class FormatOneTest {
   private static void live(Feeder feeder) throws Exception {
     Batch fromFile = rows(0, 300, KEYS);
     fromFile.setArrival(0);
-    fromFile.setPosition(new Batch.Position("log", "300"));
+    fromFile.setPosition(Map.entry("log", "300"));
     feeder.feed(fromFile);
     feeder.feed(rows(300, 310, KEYS));
     feeder.feed(posted());

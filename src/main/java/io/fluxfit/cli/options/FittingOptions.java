@@ -2,7 +2,6 @@ package io.fluxfit.cli.options;
 
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
-import io.fluxfit.fit.Method;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.format.ReadOptions;
@@ -235,7 +234,7 @@ public final class FittingOptions {
     }
     for (String given : optimizers) {
       String name = given.strip().toLowerCase(Locale.ROOT);
-      if (name.equals(Method.AUTO.name())) builder.optimizer(name);
+      if (name.equals(Optimizer.AUTO)) builder.optimizer(name);
       else builder.optimizer(Optimizer.named(name, constants));
     }
   }

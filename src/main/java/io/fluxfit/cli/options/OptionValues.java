@@ -30,7 +30,8 @@ public final class OptionValues {
     register(parser, Loss.class, Loss::parse);
     register(parser, Schedule.class, Schedule::parse);
     register(parser, Duration.class, OptionValues::duration);
-    registerChoice(parser, Errors.class);
+    Errors[] errors = {Errors.AUTO, Errors.CLASSICAL, Errors.ROBUST};
+    register(parser, Errors.class, text -> choice(errors, text));
     registerChoice(parser, Event.Type.class);
     registerChoice(parser, OutputStyle.class);
     registerChoice(parser, FittingOptions.OnChange.class);

@@ -3,7 +3,7 @@ package io.fluxfit.cli.wiring;
 import io.fluxfit.FitterBuilder;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.http.PrometheusMetrics;
-import io.fluxfit.metrics.BrokerMetrics;
+import io.fluxfit.metrics.base.BrokerMetrics;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 

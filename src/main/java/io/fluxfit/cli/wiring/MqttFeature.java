@@ -106,7 +106,7 @@ public final class MqttFeature implements Connector {
     sink = opened;
     job.onEnd(opened);
     job.publishThrough(new Outlet(opened::send, opened::dropped));
-    MetricsFeature.brokers(job).ifPresent(meters -> meters.watchPublisher(opened::status));
+    if (job.process().serves()) MetricsFeature.of(job.process()).bind(opened.meters(job.name()));
   }
 
   private MqttAccess access(Job job) {
@@ -126,7 +126,7 @@ public final class MqttFeature implements Connector {
         new MqttSource(MqttUrl.parse(job.options().source()), access(job), job.readOptions());
     job.onEnd(source);
     job.watchOutage(source::outage);
-    MetricsFeature.brokers(job).ifPresent(meters -> meters.watchSubscriber(source::status));
+    if (job.process().serves()) MetricsFeature.of(job.process()).bind(source.meters(job.name()));
     topics.forEach(source::alsoFrom);
 
     if (clientId != null) source.clientId(clientId);

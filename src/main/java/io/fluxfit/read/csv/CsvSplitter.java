@@ -278,7 +278,7 @@ final class CsvSplitter extends RowSplitter {
 
   /** A table whose columns the user has named starts again with the lines that stood above it. */
   private boolean endsAnother(TableLine other) {
-    if (other.hasValue() && !table.header().contains(other.label())) return false;
+    if (other.hasValue() && !table.header().contains(other.toString())) return false;
     return isOwnHeader(other)
         || (!table.request().options().columns().isEmpty()
             && table.preamble().contains(Utf8.of(bytes, other.start(), other.next()).strip()));

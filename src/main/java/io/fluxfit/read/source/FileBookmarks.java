@@ -1,6 +1,5 @@
 package io.fluxfit.read.source;
 
-import io.fluxfit.fit.Batch;
 import io.fluxfit.format.InputException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -116,12 +115,12 @@ public final class FileBookmarks {
       return high.getValue() << 32 | low.getValue();
     }
 
-    public Batch.Position position(long lines) {
+    public Map.Entry<String, String> position(long lines) {
       StringBuilder mark = new StringBuilder(VERSION).append(' ').append(length).append(':');
       mark.append(lines).append(':').append(Long.toHexString(checksum()));
       for (String stop : earlierStops) mark.append(' ').append(stop);
       marks.put(source, mark.toString());
-      return new Batch.Position(source, mark.toString());
+      return Map.entry(source, mark.toString());
     }
   }
 }

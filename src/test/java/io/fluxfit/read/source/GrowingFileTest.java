@@ -32,7 +32,7 @@ class GrowingFileTest {
   private final BlockingQueue<String> followed = new LinkedBlockingQueue<>();
 
   private List<String> save(Batch batch) {
-    if (batch.position() != null) marks.put(batch.position().source(), batch.position().mark());
+    if (batch.position() != null) marks.put(batch.position().getKey(), batch.position().getValue());
     List<String> rows = RowsAsText.line().show(batch);
     if (batch.isProvisional()) rows.replaceAll(row -> row + " for now");
     return rows;

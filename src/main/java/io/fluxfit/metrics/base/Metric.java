@@ -1,7 +1,7 @@
-package io.fluxfit.metrics;
+package io.fluxfit.metrics.base;
 
 /** The meters' names, which dashboards and users' alerts rely on, and what each one means. */
-enum Metric {
+public enum Metric {
   LOSS("loss", "The loss at the current parameters, over the data in memory"),
   LOSS_MAX("loss.max", "The highest loss of about the last minute"),
   LOSS_EXCESS("loss.excess", "How far the loss is above its minimum, where that is known"),
@@ -59,8 +59,8 @@ enum Metric {
       "broker.session.expiry.asked.seconds", "How long the MQTT broker was asked to keep them"),
   EVENTS_DROPPED("events.dropped", "Events that could not be published");
 
-  final String id;
-  final String help;
+  public final String id;
+  public final String help;
 
   Metric(String name, String help) {
     id = "fluxfit." + name;

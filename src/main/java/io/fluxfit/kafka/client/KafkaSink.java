@@ -1,6 +1,7 @@
-package io.fluxfit.kafka;
+package io.fluxfit.kafka.client;
 
 import io.fluxfit.fit.Event;
+import io.fluxfit.kafka.KafkaUrl;
 import io.fluxfit.write.EventJson;
 import java.time.Duration;
 import java.util.HashMap;

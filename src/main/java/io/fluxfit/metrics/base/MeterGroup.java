@@ -1,4 +1,4 @@
-package io.fluxfit.metrics;
+package io.fluxfit.metrics.base;
 
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.Counter;
@@ -13,27 +13,27 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
 /** Meters that share their tags and leave the registry together. */
-final class MeterGroup {
+public final class MeterGroup {
   private final MeterRegistry registry;
   private final Tags tags;
   private final Queue<Meter> meters = new ConcurrentLinkedQueue<>();
 
-  MeterGroup(MeterRegistry registry, Tags tags) {
+  public MeterGroup(MeterRegistry registry, Tags tags) {
     this.registry = registry;
     this.tags = tags;
   }
 
   /** A separate group with one more tag. */
-  MeterGroup with(String tag, String value) {
+  public MeterGroup with(String tag, String value) {
     return new MeterGroup(registry, tags.and(tag, value));
   }
 
   /** A separate group with the same tags. */
-  MeterGroup apart() {
+  public MeterGroup apart() {
     return new MeterGroup(registry, tags);
   }
 
-  void gauge(Metric metric, Supplier<Number> value, String... moreTags) {
+  public void gauge(Metric metric, Supplier<Number> value, String... moreTags) {
     Tags all = tags.and(moreTags);
     // A registry keeps the gauge that came first, which may be left from another FitMetrics.
     registry.removeByPreFilterId(new Meter.Id(metric.id, all, null, null, Meter.Type.GAUGE));
@@ -41,7 +41,7 @@ final class MeterGroup {
         Gauge.builder(metric.id, value).description(metric.help).tags(all).register(registry));
   }
 
-  Counter counter(Metric metric, String... moreTags) {
+  public Counter counter(Metric metric, String... moreTags) {
     Counter counter =
         Counter.builder(metric.id)
             .description(metric.help)
@@ -51,18 +51,18 @@ final class MeterGroup {
     return counter;
   }
 
-  Timer timer(Metric metric) {
+  public Timer timer(Metric metric) {
     Timer timer = Timer.builder(metric.id).description(metric.help).tags(tags).register(registry);
     meters.add(timer);
     return timer;
   }
 
   /** Holds a high value for 60 to 90 s, so that every scraper sees it, whatever its interval. */
-  TimeWindowMax peak() {
+  public TimeWindowMax peak() {
     return new TimeWindowMax(clock(), 30_000, 3);
   }
 
-  double nowSeconds() {
+  public double nowSeconds() {
     return clock().wallTime() / 1e3;
   }
 
@@ -70,7 +70,7 @@ final class MeterGroup {
     return registry.config().clock();
   }
 
-  void remove() {
+  public void remove() {
     for (Meter meter = meters.poll(); meter != null; meter = meters.poll()) registry.remove(meter);
   }
 }

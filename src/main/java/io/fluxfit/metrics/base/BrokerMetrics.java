@@ -1,4 +1,4 @@
-package io.fluxfit.metrics;
+package io.fluxfit.metrics.base;
 
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;

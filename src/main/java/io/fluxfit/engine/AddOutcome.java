@@ -16,7 +16,7 @@ import reactor.core.scheduler.Schedulers;
  * <p>They are told in turn by one task, since a task each would cost more than learning their rows.
  * If that takes long, as when one of them blocks, another task takes over the rest.
  */
-final class Outcome {
+final class AddOutcome {
   private static final long PATIENCE_MILLIS = 10;
 
   private final Scheduler callbacks;
@@ -24,7 +24,7 @@ final class Outcome {
   private boolean settled;
   private volatile @Nullable RuntimeException failure;
 
-  Outcome(Scheduler callbacks) {
+  AddOutcome(Scheduler callbacks) {
     this.callbacks = callbacks;
   }
 

@@ -1,4 +1,4 @@
-package io.fluxfit.metrics;
+package io.fluxfit.metrics.base;
 
 /**
  * How a connection to an MQTT broker stands. What the broker has not said is NaN.

@@ -1,5 +1,6 @@
-package io.fluxfit.kafka;
+package io.fluxfit.kafka.client;
 
+import io.fluxfit.kafka.KafkaUrl;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,13 +28,13 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Asks a cluster what the clients would otherwise wait for in silence, and words its failures. */
-final class ClusterAdmin implements AutoCloseable {
+public final class ClusterAdmin implements AutoCloseable {
   private static final String PATIENCE_MILLIS = "15000";
 
   private final KafkaUrl url;
   private final Admin admin;
 
-  ClusterAdmin(KafkaUrl url, Map<String, String> client) {
+  public ClusterAdmin(KafkaUrl url, Map<String, String> client) {
     this.url = url;
     Map<String, Object> config = new HashMap<>(client);
     config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, url.bootstrap());
@@ -48,7 +49,7 @@ final class ClusterAdmin implements AutoCloseable {
     }
   }
 
-  void requireTopic(String topic) {
+  public void requireTopic(String topic) {
     if (!has(topic)) {
       throw new IllegalArgumentException(
           "Kafka at %s has no topic '%s'; create it first".formatted(url.bootstrap(), topic));
@@ -56,7 +57,7 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   /** Creates it with the broker's defaults if it is not there. */
-  void provideTopic(String topic) {
+  public void provideTopic(String topic) {
     if (has(topic)) return;
     NewTopic plain = new NewTopic(topic, Optional.empty(), Optional.empty());
     try {
@@ -79,30 +80,30 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   /** Zero where the broker gives topics no ids. */
-  Uuid topicId(String topic) {
+  public Uuid topicId(String topic) {
     return Objects.requireNonNullElse(describe(topic).topicId(), Uuid.ZERO_UUID);
   }
 
   /** The offset after the last record of each partition; none if there is no such topic. */
-  Map<TopicPartition, Long> ends(String topic) {
+  public Map<TopicPartition, Long> ends(String topic) {
     Map<TopicPartition, Long> ends = new HashMap<>();
     offsets(topic, OffsetSpec.latest())
         .forEach((partition, end) -> ends.put(partition, end.offset()));
     return ends;
   }
 
-  long end(TopicPartition partition) {
+  public long end(TopicPartition partition) {
     return ends(partition.topic()).getOrDefault(partition, 0L);
   }
 
   /** The first offset that the broker still has. */
-  long start(TopicPartition partition) {
+  public long start(TopicPartition partition) {
     ListOffsetsResultInfo first = offsets(partition.topic(), OffsetSpec.earliest()).get(partition);
     return first == null ? 0 : first.offset();
   }
 
   /** Negative if the topic is empty or missing. */
-  long latestTimestamp(String topic) {
+  public long latestTimestamp(String topic) {
     return offsets(topic, OffsetSpec.maxTimestamp()).values().stream()
         .mapToLong(ListOffsetsResultInfo::timestamp)
         .max()
@@ -110,7 +111,7 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   /** The first offset of each partition that is empty or begins after this time. */
-  Map<TopicPartition, Long> startsLaterThan(String topic, long millis) {
+  public Map<TopicPartition, Long> startsLaterThan(String topic, long millis) {
     Map<TopicPartition, Long> starts = new HashMap<>();
     Map<TopicPartition, Long> ends = ends(topic);
     Map<TopicPartition, ListOffsetsResultInfo> later =
@@ -127,7 +128,7 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   /** Sets offsets, unless the group has members. */
-  void commitIfEmpty(String group, Map<TopicPartition, Long> offsets) {
+  public void commitIfEmpty(String group, Map<TopicPartition, Long> offsets) {
     Map<TopicPartition, OffsetAndMetadata> wanted = new HashMap<>();
     offsets.forEach((partition, offset) -> wanted.put(partition, new OffsetAndMetadata(offset)));
     try {
@@ -149,7 +150,7 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   /** The group's offsets. */
-  Map<TopicPartition, Long> committed(String group) {
+  public Map<TopicPartition, Long> committed(String group) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
         .forEach(
@@ -173,11 +174,11 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   /** The cause stays out, since the client's exceptions can quote its settings. */
-  static IllegalStateException failure(KafkaUrl url, Throwable cause) {
+  public static IllegalStateException failure(KafkaUrl url, Throwable cause) {
     return new IllegalStateException("Kafka at " + url.bootstrap() + ": " + reason(cause));
   }
 
-  static String reason(Throwable failure) {
+  public static String reason(Throwable failure) {
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       root = cause;
