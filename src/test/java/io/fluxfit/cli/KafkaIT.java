@@ -152,6 +152,29 @@ class KafkaIT {
   }
 
   @Test
+  void predictPublishesEachRecordAndGoesOnWhereItStopped() throws Exception {
+    String fit = Fluxfit.pipe("x,y\n1,2\n2,4\n3,6\n", "fit", "y = a*x", "-o", "json").out();
+    String saved = Files.writeString(folder.resolve("doubling.json"), fit).toString();
+    kafka.createTopic("raw", 1);
+    kafka.createTopic("corrected", 1);
+    try (Published published = new Published("corrected")) {
+      for (String reading : List.of("1", "{\"x\": 2}")) {
+        send("raw", List.of(reading));
+        int before = published.others.size();
+        try (Running predict =
+            Fluxfit.start(
+                "predict", saved, kafka.url("raw"), "--publish", kafka.url("corrected"))) {
+          published.await("the answer", () -> published.others.size() > before);
+          assertThat(predict.terminate().out().lines()).hasSize(2);
+        }
+      }
+      assertThat(published.others)
+          .extracting(answer -> Math.round(answer.path("predicted").asDouble()))
+          .containsExactly(2L, 4L);
+    }
+  }
+
+  @Test
   void everyKeyEndsAsTheBatchFitThroughAKillAndANewProcess() throws Exception {
     Random random = new Random(1);
     List<String> rows = new ArrayList<>();
