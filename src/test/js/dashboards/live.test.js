@@ -46,7 +46,7 @@ test("Fleet has a row for each sensor", async () => {
 
 test("Fleet says when the demo's filters will clog", () =>
   eventually(async () => {
-    const { panels } = await open(load("fleet"), { fit: "filters", parameter: "intercept" });
+    const { panels } = await open(load("fleet"), { fit: "filters", parameter: "rate" });
     assert(panels.Sensors["Reach: best"].some(Number.isFinite));
   }));
 

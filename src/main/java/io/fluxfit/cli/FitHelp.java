@@ -15,8 +15,10 @@ final class FitHelp {
       Map.of(
           "--output",
           "General",
-          "--key", "Reading",
-"--params", "Parameters, weights and runs",
+          "--key",
+          "Reading",
+          "--params",
+          "Parameters, weights and runs",
           "--window",
           "Forgetting and change",
           "--loss",
@@ -27,7 +29,8 @@ final class FitHelp {
           "Limits",
           "--serve",
           "Serving and saving",
-          "--mqtt-topic", "Brokers",
+          "--mqtt-topic",
+          "Brokers",
           "--query",
           "Prometheus");
 

@@ -1,9 +1,8 @@
 package io.fluxfit.inference;
 
-import io.fluxfit.linalg.OrderStatistics;
-
 import io.fluxfit.fit.Warning;
 import io.fluxfit.inference.BlockScores.ScoredBlock;
+import io.fluxfit.linalg.OrderStatistics;
 import io.fluxfit.linalg.QrFactor;
 import io.fluxfit.linalg.Vectors;
 import io.fluxfit.memory.Forgetting;
@@ -105,7 +104,15 @@ record ParameterDrift(BlockScores scores, double correlation) {
     double total = scores.blocks.stream().mapToDouble(block -> block.squares).sum();
     double mass = scores.blocks.stream().mapToDouble(block -> block.mass).sum();
     // The median, since the one block that holds a step is far noisier than the others.
-    double within = OrderStatistics.median(scores.blocks.stream().mapToDouble(block -> Math.max(0, block.squares - block.level * block.level) / block.mass).toArray()) * mass / total;
+    double within =
+        OrderStatistics.median(
+                scores.blocks.stream()
+                    .mapToDouble(
+                        block ->
+                            Math.max(0, block.squares - block.level * block.level) / block.mass)
+                    .toArray())
+            * mass
+            / total;
     double renewal = Math.min(1, (1 - correlation) / within);
     if (renewal >= Math.min(0.75, RENEWALS_OF_A_BLOCK / scores.usualRows()))
       return within * (2 - renewal) / renewal;
