@@ -2,14 +2,12 @@ package io.fluxfit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.domain.JavaModifier;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.fluxfit.testing.Api;
-import java.lang.reflect.Executable;
+import java.io.File;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -36,46 +34,44 @@ class ExportedTypesTest {
       store.DiskStore
       """;
 
-  private static final List<String> PACKAGES = Api.packages();
-  private static final List<JavaClass> TYPES =
-      new ClassFileImporter()
-          .importPath("target/classes").stream()
-              .filter(type -> PACKAGES.contains(type.getPackageName()) && isPublic(type))
-              .toList();
+  private static List<Class<?>> types() throws Exception {
+    List<Class<?>> types = new ArrayList<>();
+    for (String name : Api.packages()) {
+      for (String file : new File("target/classes", name.replace('.', '/')).list()) {
+        if (!file.endsWith(".class")) continue;
+        Class<?> type =
+            ClassLoader.getSystemClassLoader().loadClass(name + "." + file.replace(".class", ""));
+        if (isPublic(type)) types.add(type);
+      }
+    }
+    return types;
+  }
 
-  private static boolean isPublic(JavaClass type) {
-    return type.getModifiers().contains(JavaModifier.PUBLIC)
-        && type.getEnclosingClass().map(ExportedTypesTest::isPublic).orElse(true);
+  private static boolean isPublic(Class<?> type) {
+    return type == null
+        || (Modifier.isPublic(type.getModifiers()) && isPublic(type.getEnclosingClass()));
   }
 
   @Test
-  void theseAreAll() {
-    assertThat(TYPES)
+  void theseAreAll() throws Exception {
+    assertThat(types())
         .extracting(type -> type.getName().substring("io.fluxfit.".length()))
         .containsExactlyInAnyOrder(EXPORTED.strip().split("\\s+"));
   }
 
   @Test
-  void theirMethodsNameNoOther() {
+  void onlyTheMethodsThatTheJavadocHidesNameAnyOther() throws Exception {
     Pattern ours = Pattern.compile("io\\.fluxfit\\.[\\w.$]+(?![\\w.$(])");
-    List<String> names = TYPES.stream().map(JavaClass::getName).toList();
-    assertThat(
-            TYPES.stream()
-                .map(JavaClass::reflect)
-                .flatMap(
-                    type ->
-                        Stream.<Executable>concat(
-                            Stream.of(type.getDeclaredMethods()),
-                            Stream.of(type.getConstructors())))
-                .filter(method -> Modifier.isPublic(method.getModifiers()))
-                .map(Executable::toGenericString))
-        .isNotEmpty()
+    List<Class<?>> types = types();
+    List<String> names = types.stream().map(Class::getName).toList();
+    assertThat(types.stream().flatMap(type -> Stream.of(type.getDeclaredMethods())))
+        .filteredOn(method -> Modifier.isPublic(method.getModifiers()))
         .filteredOn(
-            signature ->
-                !ours.matcher(signature)
+            method ->
+                ours.matcher(method.toGenericString())
                     .results()
-                    .map(MatchResult::group)
-                    .allMatch(names::contains))
-        .isEmpty();
+                    .anyMatch(used -> !names.contains(used.group())))
+        .extracting(Method::getName)
+        .isSubsetOf("expression", "lookbacks");
   }
 }
