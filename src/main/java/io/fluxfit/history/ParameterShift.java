@@ -5,20 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parameter that is no longer what it was, by far more than its intervals allow. A fit that
- * forgets follows such a drift and stays converged, so only its history can tell.
+ * A parameter that is no longer what it was, by more than its intervals allow. A fit that forgets
+ * follows such a drift and stays converged, so only its history can tell.
  *
  * @param from the earlier moment that is furthest from the latest, in errors
  * @param since the last moment at which the parameter was still about that
  */
 public record ParameterShift(int parameter, FitMoment from, FitMoment since, FitMoment to) {
-  /**
-   * In half-widths of the difference's 95% interval: about six standard errors, since a large fleet
-   * makes millions of these comparisons.
-   */
-  private static final double BEYOND_CHANCE = 3;
-
-  /** Fewer rows say too little of their noise for so small a chance. */
+  /** Fewer rows say too little of their noise for their intervals to be judged by. */
   private static final int FEWEST_ROWS = 30;
 
   /** Within so many half-widths of its interval, an estimate is still about the same. */
@@ -27,8 +21,12 @@ public record ParameterShift(int parameter, FitMoment from, FitMoment since, Fit
   /** Exact data leaves intervals of mere rounding, of this size beside the largest parameter. */
   private static final double ROUNDING = 1e-9;
 
-  /** The largest shift in a history, or null if there is none. */
-  public static @Nullable ParameterShift in(Chronicle history) {
+  /**
+   * The largest shift in a history, or null if there is none.
+   *
+   * @param least in half-widths of the 95% interval of the difference
+   */
+  public static @Nullable ParameterShift in(Chronicle history, double least) {
     List<FitMoment> firm =
         history.comparable().stream()
             .filter(moment -> moment.status == Status.CONVERGED && moment.count >= FEWEST_ROWS)
@@ -38,7 +36,7 @@ public record ParameterShift(int parameter, FitMoment from, FitMoment since, Fit
     int parameters = history.parameters().size();
     double rounding = rounding(to, parameters);
     ParameterShift found = null;
-    double furthest = BEYOND_CHANCE;
+    double furthest = least;
     for (int parameter = 0; parameter < parameters; parameter++) {
       for (FitMoment from : firm) {
         double margin = Math.hypot(from.margin(parameter), to.margin(parameter)) + rounding;

@@ -4,6 +4,7 @@ import io.fluxfit.engine.KeyedEngine;
 import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Reach;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Status;
 import io.fluxfit.formula.Model;
 import io.fluxfit.history.Chronicle;
@@ -46,16 +47,16 @@ final class KeyStanding {
 
   /** That of the first optimizer. For the engine's thread. */
   static KeyStanding read(KeyedEngine engine, @Nullable String key) {
-    return new KeyStanding(engine.results(key).get(0), engine.history(key));
+    return new KeyStanding(engine.settings(), engine.results(key).get(0), engine.history(key));
   }
 
-  private KeyStanding(Result result, Chronicle history) {
+  private KeyStanding(Settings settings, Result result, Chronicle history) {
     this.history = history;
     key = Objects.toString(result.key(), "");
     folded = KeyNames.folded(key);
     sortable = KeyNames.sortable(folded);
     status = result.status();
-    troubles = Troubles.of(result, history);
+    troubles = Troubles.of(settings, result, history);
     rows = result.n();
     heardSeconds = result.history().lastArrival();
     Instant time = result.time();

@@ -16,7 +16,7 @@ final class ParameterTrace {
   /** A frame is at least so many half-widths of the usual interval high. */
   private static final double FEWEST_MARGINS = 12;
 
-  /** A fit is young until its interval has once been within so many times the usual one. */
+  /** A fit is young until its interval is twice running within so many times the usual one. */
   private static final double YOUNG = 3;
 
   private final Chronicle history;
@@ -31,12 +31,19 @@ final class ParameterTrace {
     this.parameter = parameter;
     usualMargin = usualMargin();
     int settledSince = -1;
-    for (FitMoment moment : history.moments()) {
-      if (usualMargin == 0 || moment.margin(parameter) <= YOUNG * usualMargin)
+    List<FitMoment> moments = history.moments();
+    for (int i = 0; i < moments.size(); i++) {
+      FitMoment moment = moments.get(i);
+      FitMoment next = moments.get(Math.min(i + 1, moments.size() - 1));
+      if (isNarrow(moment) && (isNarrow(next) || next.restarts != moment.restarts))
         settledSince = moment.restarts;
       if (moment.restarts == settledSince && Double.isFinite(moment.value(parameter)))
         settled.add(moment);
     }
+  }
+
+  private boolean isNarrow(FitMoment moment) {
+    return usualMargin == 0 || moment.margin(parameter) <= YOUNG * usualMargin;
   }
 
   /** The lower quartile, since youth and drift both widen intervals; 0 if there are none. */
@@ -50,8 +57,18 @@ final class ParameterTrace {
     return margins.length == 0 ? 0 : margins[margins.length / 4];
   }
 
-  /** The values that a chart should span; ends of NaN if there are none. */
+  /** What a chart should span, the latest interval included; ends of NaN if there is nothing. */
   Range frame() {
+    Range values = values();
+    if (settled.isEmpty()) return values;
+    FitMoment last = settled.get(settled.size() - 1);
+    double margin = last.margin(parameter) > 0 ? last.margin(parameter) : 0;
+    return new Range(
+        Math.min(values.low(), last.value(parameter) - margin),
+        Math.max(values.high(), last.value(parameter) + margin));
+  }
+
+  private Range values() {
     DoubleSummaryStatistics values =
         settled.stream().mapToDouble(moment -> moment.value(parameter)).summaryStatistics();
     double middle = values.getMin() / 2 + values.getMax() / 2;
@@ -68,7 +85,7 @@ final class ParameterTrace {
         settled.stream().filter(moment -> !Double.isNaN(place.applyAsDouble(moment))).toList();
     if (shown.size() < 2) return "";
     DoubleSummaryStatistics xs = shown.stream().mapToDouble(place).summaryStatistics();
-    Range frame = frame();
+    Range frame = values();
     double height = frame.high() - frame.low();
     StringBuilder path = new StringBuilder();
     for (FitMoment moment : shown) {

@@ -2,7 +2,10 @@ package io.fluxfit.view;
 
 import io.fluxfit.fit.Reach;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
+import io.fluxfit.fit.Span;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.history.Chronicle;
@@ -31,6 +34,16 @@ final class Troubles {
   /** Noise alone gives one anomaly in 24,000 rows. */
   private static final int ROWS_TO_A_SPIKE = 2_000;
 
+  /**
+   * What counts as a shift, in half-widths of its interval. Alone it takes about six standard
+   * errors, since a large fleet makes millions of comparisons. It takes three where the fit has
+   * found that forgetting pays, and two where it warns of drift; either also widens its intervals.
+   */
+  private static final double SHIFT = 3;
+
+  private static final double SHIFT_IF_FORGETTING = 1.5;
+  private static final double SHIFT_IF_WARNED = 1;
+
   private static final int FEWEST_SPIKES = 3;
   private static final double MOST_LOST = 0.1;
 
@@ -58,11 +71,11 @@ final class Troubles {
   }
 
   /** The gravest first. */
-  static List<Trouble> of(Result result, Chronicle history) {
+  static List<Trouble> of(Settings settings, Result result, Chronicle history) {
     Troubles search = new Troubles(result, history);
     search.findInStatus();
     search.findLimit();
-    search.findShift();
+    search.findShift(Span.AUTO.equals(settings.find(Setting.HALF_LIFE)));
     search.findRecentEvents();
     search.findLostRows();
     search.findWarnings();
@@ -105,9 +118,18 @@ final class Troubles {
             Concern.AT_LIMIT, text, 0, time == null ? Double.NaN : time.toEpochMilli() / 1e3));
   }
 
-  private void findShift() {
-    ParameterShift shift = ParameterShift.in(history);
-    if (shift == null) return;
+  private void findShift(boolean picksHalfLife) {
+    Warning warning =
+        result.codedWarnings().stream()
+            .filter(each -> each.code() == Warning.Code.DRIFT)
+            .findAny()
+            .orElse(null);
+    double least = picksHalfLife && result.halfLife() > 0 ? SHIFT_IF_FORGETTING : SHIFT;
+    ParameterShift shift = ParameterShift.in(history, warning != null ? SHIFT_IF_WARNED : least);
+    if (shift == null) {
+      if (warning != null) found.add(new Trouble(Concern.DRIFTED, warning.text()));
+      return;
+    }
     int parameter = shift.parameter();
     double from = shift.from().value(parameter);
     double to = shift.to().value(parameter);
@@ -174,11 +196,9 @@ final class Troubles {
   }
 
   private void findWarnings() {
-    boolean shifted = found.stream().anyMatch(trouble -> trouble.concern() == Concern.DRIFTED);
     for (Warning warning : result.codedWarnings()) {
       if (warning.code() != Warning.Code.DRIFT)
         found.add(new Trouble(Concern.WARNING, warning.text()));
-      else if (!shifted) found.add(new Trouble(Concern.DRIFTED, warning.text()));
     }
   }
 }

@@ -119,7 +119,7 @@ class HistoryRecorderTest {
     KeyedEngine engine = engine(line().window(Duration.ofDays(1)), RECORDING);
     List<Change> changes = only(Change.class, feed(engine, keyed(week())));
     Chronicle history = engine.history("k");
-    ParameterShift shift = ParameterShift.in(history);
+    ParameterShift shift = ParameterShift.in(history, 3);
 
     assertThat(shift.parameter()).isZero();
     assertThat(shift.from().value(0)).isCloseTo(0.5, within(0.03));
@@ -140,7 +140,7 @@ class HistoryRecorderTest {
       for (int seed = 0; seed < 18; seed++) {
         KeyedEngine engine = engine(fit, RECORDING);
         feed(engine, keyed(Table.curve(seed, 600, i -> i % 17, x -> x / 3, seed % 6)));
-        assertThat(ParameterShift.in(engine.history("k"))).as("seed %d", seed).isNull();
+        assertThat(ParameterShift.in(engine.history("k"), 3)).as("seed %d", seed).isNull();
       }
     }
   }
@@ -228,7 +228,7 @@ class HistoryRecorderTest {
 
     assertThat(marks(history, Mark.Cause.RESET)).extracting(Mark::row).containsExactly(864L);
     assertThat(history.moments()).anyMatch(each -> each.row == 864 && each.value(0) == slope);
-    assertThat(ParameterShift.in(history)).isNull();
+    assertThat(ParameterShift.in(history, 3)).isNull();
   }
 
   @Test

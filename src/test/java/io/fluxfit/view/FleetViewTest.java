@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Span;
 import io.fluxfit.testing.Feeder;
 import io.fluxfit.testing.Table;
 import java.time.Duration;
@@ -118,6 +119,19 @@ class FleetViewTest {
         .isEqualTo("of 100 rows, 40 skipped (40 missing)");
     assertThat(height(table.at("/entries/1/sparklines/0"))).isGreaterThan(35);
     assertThat(height(table.at("/entries/5/sparklines/0"))).isLessThan(20);
+  }
+
+  @Test
+  void aDriftThatTheHalfLifeFollowsIsNamedThoughItWidensTheIntervals() throws Exception {
+    start(line().halfLife(Span.AUTO));
+    for (int i = 0; i < 20; i++) feed("fine-" + i, Table.line(i, 600));
+    Table drifts = Table.line(20, 600);
+    for (int i = 0; i < 600; i++) drifts.y[i] += i * 0.015;
+    feed("drifts", drifts);
+
+    assertThat(gravest(tableOf(21)))
+        .filteredOn(line -> line.endsWith(" drifted"))
+        .containsExactly("drifts drifted");
   }
 
   private static int height(JsonNode path) {
