@@ -132,7 +132,7 @@ abstract class SourceWriter {
         node -> node.operands.forEach(operand -> uses.merge(operand.fingerprint, 1, Integer::sum)));
     Map<String, String> assignments = new LinkedHashMap<>();
     Map<Long, Printed> named = new HashMap<>();
-    Map<Expr, Printed> printed = new IdentityHashMap<>();
+    IdentityHashMap<Expr, Printed> printed = new IdentityHashMap<>();
     expression.visit(
         node -> {
           Printed own = named.get(node.fingerprint);

@@ -317,11 +317,7 @@ public final class Model {
     return lookback >= 0 && boundLookbacks.get(lookback).op().isLag();
   }
 
-  /**
-   * The lags and unwraps, each after those that it reads.
-   *
-   * @hidden
-   */
+  /** The lags and unwraps, each after those that it reads. For fluxfit's own use. */
   @SuppressWarnings("exports")
   public List<Lookback> lookbacks() {
     return boundLookbacks;
@@ -349,9 +345,7 @@ public final class Model {
 
   /**
    * The right side, or the {@link #solvedTarget} that it gives. Each name in it is a number: a
-   * place among the variables and then the parameters.
-   *
-   * @hidden
+   * place among the variables and then the parameters. For fluxfit's own use.
    */
   @SuppressWarnings("exports")
   public Expr expression(boolean solved) {

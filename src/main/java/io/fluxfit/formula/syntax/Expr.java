@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -144,7 +143,7 @@ public final class Expr {
 
   /** Rebuilds it from the leaves up, with what {@code rule} makes of each node. */
   public Expr rewrite(UnaryOperator<Expr> rule) {
-    Map<Expr, Expr> rewritten = new IdentityHashMap<>();
+    IdentityHashMap<Expr, Expr> rewritten = new IdentityHashMap<>();
     visit(
         node -> {
           List<Expr> inner = new ArrayList<>();
