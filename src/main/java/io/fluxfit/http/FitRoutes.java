@@ -38,6 +38,7 @@ final class FitRoutes {
             exchange -> fits.named(exchange.name()).post(exchange)),
         question("predict", CurveQuestion::predict),
         question("solve", CurveQuestion::solve),
+        Endpoint.of(HttpMethod.POST, "/api/fits/{name}/score", this::score),
         Endpoint.get(
             "/api/fits/{name}/events", exchange -> fits.named(exchange.name()).stream(exchange)));
   }
@@ -131,12 +132,27 @@ final class FitRoutes {
           String key = exchange.key();
           return answer(
               exchange,
-              engine -> {
-                if (key == null && isKeyed(engine))
-                  throw new HttpError(400, "there is one fit for each key; add key=");
-                return asked.apply(new CurveQuestion(exchange, engine, checked(key, engine)));
-              });
+              engine -> asked.apply(new CurveQuestion(exchange, engine, required(key, engine))));
         });
+  }
+
+  private Mono<Void> score(Exchange exchange) {
+    ServedFit fit = fits.named(exchange.name());
+    String key = exchange.key();
+    return fit.live()
+        .ask(
+            engine ->
+                engine
+                    .results(required(key, engine))
+                    .get(Query.optimizer(exchange, engine.settings())))
+        .publishOn(Schedulers.parallel())
+        .flatMap(result -> fit.score(exchange, result));
+  }
+
+  private static @Nullable String required(@Nullable String key, Engine engine) {
+    if (key == null && isKeyed(engine))
+      throw new HttpError(400, "there is one fit for each key; add key=");
+    return checked(key, engine);
   }
 
   /** Asks on the fit's thread, and writes the answer on another. */

@@ -7,11 +7,13 @@ import io.fluxfit.Session;
 import io.fluxfit.engine.EventHub;
 import io.fluxfit.engine.LiveSession;
 import io.fluxfit.fit.Event;
+import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.BodyDecoder;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.view.FitView;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -63,6 +65,12 @@ public final class ServedFit {
       throw new HttpError(409, "this fit reads another source; to post to a fit, give it http");
     BodyDecoder decoder = nextDecoder(settings, options);
     return new Upload(exchange, queue, decoders, limits, settings, decoder).run();
+  }
+
+  /** Scores this result on the posted rows, which are read as observations would be. */
+  Mono<Void> score(Exchange exchange, Result result) {
+    ReadOptions options = Objects.requireNonNullElse(posts, ReadOptions.defaults());
+    return new ScoreRequest(exchange, result, options, decoders).run(limits);
   }
 
   /** Posts are one stream as far as the order of their times goes. */
