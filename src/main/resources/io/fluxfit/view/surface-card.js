@@ -3,9 +3,10 @@ import { byId, checked, element, setText } from "./dom.js";
 import { gainsRows } from "./moment.js";
 import { count, taken } from "./numbers.js";
 import { Plot } from "./plot.js";
-import { Relief } from "./relief.js";
 import { Terrain } from "./terrain.js";
 import { pathColour } from "./theme.js";
+
+/** @import { Relief } from "./relief.js" */
 
 /** A path that begins after this step was not recorded from its start. */
 const LATE_STEP = 100;
@@ -17,6 +18,8 @@ export class SurfaceCard {
   /** @type {Relief | undefined} */
   #relief;
 
+  #hasWebGl = false;
+
   /** @type {Terrain | undefined} */
   #terrain;
 
@@ -25,9 +28,15 @@ export class SurfaceCard {
     const canvas = element("canvas");
     // The buffer is kept so that the view can be saved.
     const context = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
-    if (context) this.#relief = new Relief(byId("relief"), context);
+    if (!context) return;
+    this.#hasWebGl = true;
+    // The 3D library is most of the page's code, so nothing else waits for it.
+    import("./relief.js").then(({ Relief }) => {
+      this.#relief = new Relief(byId("relief"), context);
+      redraw();
+    });
     canvas.addEventListener("webglcontextlost", () => {
-      this.#relief = undefined;
+      this.#hasWebGl = false;
       redraw();
     });
   }
@@ -41,18 +50,15 @@ export class SurfaceCard {
   show(picture, surface, chosen, step) {
     const { summary } = picture;
     const single = summary.parameterCount === 1;
-    const solid = this.#relief && !single && checked("mode") === "relief";
+    const solid = this.#hasWebGl && !single && checked("mode") === "relief";
     setText(byId("surface-title"), single ? "Loss curve" : "Loss surface");
     byId("axes").hidden = single;
-    byId("mode").hidden = single || !this.#relief;
+    byId("mode").hidden = single || !this.#hasWebGl;
     byId("relief").hidden = !surface || !solid;
-    byId("contours").hidden = !surface || Boolean(solid);
+    byId("contours").hidden = !surface || solid;
     byId("no-surface").hidden = surface !== null;
     if (surface !== undefined)
-      setText(
-        byId("surface-note"),
-        surface ? this.#note(picture, surface, Boolean(solid), step) : "",
-      );
+      setText(byId("surface-note"), surface ? this.#note(picture, surface, solid, step) : "");
     if (!surface) return;
     if (this.#terrain?.surface !== surface) this.#terrain = new Terrain(surface);
     const tracks = summary.optimizers.map(({ path }, place) => {
@@ -93,7 +99,9 @@ export class SurfaceCard {
       first > LATE_STEP + parameterCount && `The path is recorded from step ${count(first)}.`,
       axes < parameterCount && `This report has surfaces for the first ${axes} parameters.`,
       solid && "Heights are compressed. Drag or use the arrow keys to turn.",
-      !this.#relief && others >= 0 && "The 3D view needs WebGL, which this browser does not offer.",
+      !this.#hasWebGl &&
+        others >= 0 &&
+        "The 3D view needs WebGL, which this browser does not offer.",
     ]
       .filter(Boolean)
       .join(" ");

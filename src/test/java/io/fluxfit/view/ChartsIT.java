@@ -60,7 +60,7 @@ class ChartsIT {
     data.drag(0.6, 0.1, 0.9, 0.3);
     assertThat(data.part(".scope")).hasText("Reset zoom");
     assertThat(last(data.readAt(0.5, 0.99))).isBetween(4_000.0, 8_000.0);
-    data.part(".u-over").dblclick();
+    data.part(".u-over").dispatchEvent("dblclick");
     assertThat(data.part(".scope")).hasText("Show all (+1)");
   }
 
@@ -140,7 +140,7 @@ class ChartsIT {
         rows,
         "fit",
         "y = a*x + b",
-        "--optimizer=gd,coordinate,nesterov",
+        "--optimizer=gd,momentum,adam",
         "--batch=50",
         "--steps=2000");
     assertThat(page.locator("#optimizers .laurel:visible")).hasText("first to converge");

@@ -42,6 +42,10 @@ class LivePageIT {
     page.navigate(server.url.replace("//", "//any:" + TOKEN + "@") + address);
   }
 
+  private static void follow(Page page, String link) {
+    page.evaluate("link => location.assign(link)", link);
+  }
+
   @InEachBrowser
   void itFollowsAFitFromNoRowsThroughAReset(Page page) throws Exception {
     List<String> requests = new ArrayList<>();
@@ -74,13 +78,13 @@ class LivePageIT {
     open(page, "#fit=absent");
     assertThat(page.locator("#notice")).containsText("There is no fit named “absent”");
     assertThat(page.locator("#main")).isHidden();
-    page.evaluate("location.hash = 'fit=line&key=a'");
+    follow(page, "#fit=line&key=a");
     assertThat(page.locator("#notice")).containsText("This fit has no keys");
     assertThat(page.locator("#formula")).isVisible();
-    page.evaluate("location.hash = 'fit=sensors&key=c'");
+    follow(page, "#fit=sensors&key=c");
     assertThat(page.locator("#notice")).containsText("This fit has no key “c”");
     assertThat(page.locator("#main")).isHidden();
-    page.evaluate("location.hash = 'fit=sensors&key=a'");
+    follow(page, "#fit=sensors&key=a");
     assertThat(page.locator("#parameters td").first()).hasText("2");
     assertThat(page.locator("#notice")).isHidden();
     page.locator("#all-keys").click();
@@ -93,7 +97,7 @@ class LivePageIT {
     try {
       assertThat(page.locator("#notice")).containsText("What is shown is from");
       assertThat(page.locator("#main")).hasCSS("opacity", "0.45");
-      page.evaluate("location.hash = 'fit=sensors&key=b'");
+      follow(page, "#fit=sensors&key=b");
       assertThat(page.locator("#notice")).containsText("nothing to show for “b”");
       assertThat(page.locator("#main")).isHidden();
     } finally {
