@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.fluxfit.view.FitView.Selection;
+import io.fluxfit.view.FleetView.Listing;
 import io.fluxfit.view.Page;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +33,11 @@ final class PageRoutes {
         picture(
             "surface", (fit, exchange) -> fit.view().surface(fit.session(), selection(exchange))),
         picture("replay", (fit, exchange) -> fit.view().replay(fit.session(), selection(exchange))),
+        picture(
+            "fleet", (fit, exchange) -> fit.view().fleet().table(fit.session(), listing(exchange))),
+        picture(
+            "history",
+            (fit, exchange) -> fit.view().fleet().history(fit.session(), exchange.key())),
         Endpoint.get("/page/{name}.js", PageRoutes::script));
   }
 
@@ -88,6 +94,13 @@ final class PageRoutes {
             drawing
                 .apply(fits.named(Objects.toString(exchange.parameter("fit"), "")), exchange)
                 .flatMap(json -> exchange.send("application/json", json.getBytes(UTF_8))));
+  }
+
+  private static Listing listing(Exchange exchange) {
+    return new Listing(
+        Objects.toString(exchange.parameter("text"), ""),
+        Objects.toString(exchange.parameter("sort"), ""),
+        Query.count(exchange, "page", 0, Integer.MAX_VALUE));
   }
 
   private static Selection selection(Exchange exchange) {

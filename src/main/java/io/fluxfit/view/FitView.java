@@ -45,12 +45,18 @@ public final class FitView {
       Schedulers.newBoundedElastic(1, 10_000, "fluxfit-view", 60, true);
 
   private final PathRecorders recorders = new PathRecorders();
+  private final FleetView fleet = new FleetView(RENDERER);
   private final EngineCopies copies = new EngineCopies(recorders);
   private volatile Function<@Nullable String, Map<String, Double>> truth = key -> Map.of();
 
   /** What records the paths. */
   public FitObserver observer() {
     return recorders;
+  }
+
+  /** The table of its keys, and their histories. Build the fit with that one's observer too. */
+  public FleetView fleet() {
+    return fleet;
   }
 
   /** For simulated data: gives a key's true parameters. It is called on another thread. */

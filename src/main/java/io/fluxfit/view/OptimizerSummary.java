@@ -51,9 +51,14 @@ final class OptimizerSummary {
     first.history().skipped().forEach((reason, count) -> skipped.put(reason.label(), count));
     ArrayNode optimizers = json.putArray("optimizers");
     ZoneId zone = plot.snapshot.settings().get(Setting.ZONE);
-    json.put("zone", zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+    json.put("zone", zoneName(plot.snapshot.settings()));
     for (OptimizerPath path : plot.paths) optimizers.add(describe(path, traced, zone));
     return json;
+  }
+
+  static String zoneName(Settings settings) {
+    ZoneId zone = settings.get(Setting.ZONE);
+    return zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.normalized().getId();
   }
 
   private static ObjectNode describe(OptimizerPath path, Set<Integer> traced, ZoneId zone) {

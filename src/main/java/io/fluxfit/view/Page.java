@@ -33,7 +33,8 @@ public final class Page {
 
   private static final Map<String, String> SCRIPTS = scripts();
   private static final String MARKUP = read("page.html");
-  private static final String STYLE = webjar("uplot", "dist/uPlot.min.css") + read("page.css");
+  private static final String STYLE =
+      webjar("uplot", "dist/uPlot.min.css") + read("page.css") + read("fleet.css");
 
   private Page() {}
 

@@ -2,6 +2,7 @@
 
 import { showData } from "./data-card.js";
 import { byId, checked, onInput, setOptions } from "./dom.js";
+import { HistoryCharts } from "./history.js";
 import { showLoss } from "./loss-card.js";
 import { atStep } from "./moment.js";
 import { Player } from "./player.js";
@@ -51,6 +52,7 @@ export class FitView {
   constructor(source, wake) {
     this.source = source;
     this.wake = wake;
+    this.history = new HistoryCharts(byId("history"), source);
     const other = (/** @type {string} */ name, /** @type {"x" | "y"} */ axis) =>
       name === this.choice[axis] ? this.choice[axis === "x" ? "y" : "x"] : this.choice[axis];
     onInput("x", (x) => this.#choose({ x, y: other(x, "y") }));
@@ -66,6 +68,7 @@ export class FitView {
   clear() {
     byId("main").hidden = true;
     this.picture = this.#surface = this.#replay = undefined;
+    this.history.clear();
     this.#player.stop();
     this.#choose({ fit: "", key: "" });
   }
@@ -118,7 +121,8 @@ export class FitView {
       this.#surfaceDue = began + Math.min(10_000, 5 * (performance.now() - began));
     }
     if (fresh || reshaped) this.draw();
-    if (!asked.held || this.#replay) return;
+    if (!asked.held) return this.history.update(asked, this.#known.picture);
+    if (this.#replay) return;
     const replay = await this.source.replay(asked);
     if (asked !== this.choice) return;
     this.#replay = replay;
@@ -172,6 +176,7 @@ export class FitView {
     showData(scene);
     showResiduals(scene, this.choice.against, this.source.live);
     showLoss(scene);
+    this.history.draw();
     this.#surfaceCard.show(this.picture, this.#surface, place, step);
   }
 }

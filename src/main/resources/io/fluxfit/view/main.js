@@ -3,6 +3,7 @@
 import { linked, linkTo } from "./address.js";
 import { byId, onInput, setText } from "./dom.js";
 import { FitView } from "./fit-view.js";
+import { FleetTable } from "./fleet.js";
 import { locate, showNotice, showPlace } from "./navigation.js";
 import { HttpError, report, server } from "./source.js";
 import { followTheme } from "./theme.js";
@@ -29,6 +30,7 @@ let woken = false;
 let interrupt = () => {};
 
 const fitView = new FitView(source, wake);
+const fleet = new FleetTable(byId("fleet"), source, wake);
 
 function wake() {
   woken = true;
@@ -56,6 +58,7 @@ async function update() {
   }
   const { shows } = place;
   if (shows === "fit") await fitView.update(place);
+  if (shows === "fleet") await fleet.update(place.fit);
   if (asked !== address) return;
   byId("fleet").hidden = shows !== "fleet";
   heard = new Date();

@@ -9,7 +9,7 @@ export class HttpError extends Error {}
  * @param {string} path
  * @param {object} query
  */
-export async function get(path, query) {
+async function get(path, query) {
   const given = Object.entries(query).filter(([, value]) => value);
   // Unlike the document's own address, location.href never holds a password, which fetch refuses.
   const address = new URL(`page/${path}?${new URLSearchParams(given)}`, location.href);
@@ -33,6 +33,8 @@ export const server = {
     return surface.axes ? surface : null;
   },
   replay: (choice) => get("replay", choice),
+  fleet: (fit, listing) => get("fleet", { fit, ...listing }),
+  history: ({ fit, key }) => get("history", { fit, key }),
 };
 
 /**

@@ -176,6 +176,8 @@ interface Source {
   picture(choice: Choice, known: string): Promise<Picture | null>;
   surface(choice: Choice): Promise<Surface | null>;
   replay(choice: Choice): Promise<Replay>;
+  fleet?(fit: string, listing: Listing): Promise<Fleet>;
+  history?(address: Address): Promise<Chronicle>;
 }
 
 /** An optimizer's path over the surface's parameters, as far as it is shown. */
