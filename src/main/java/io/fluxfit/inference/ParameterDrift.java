@@ -114,7 +114,7 @@ record ParameterDrift(BlockScores scores, double correlation) {
             * mass
             / total;
     double renewal = Math.min(1, (1 - correlation) / within);
-    if (renewal >= Math.min(0.75, RENEWALS_OF_A_BLOCK / scores.usualRows()))
+    if (renewal >= Math.min(1, RENEWALS_OF_A_BLOCK / scores.usualRows()))
       return within * (2 - renewal) / renewal;
     return (1 + correlation) / (1 - correlation);
   }

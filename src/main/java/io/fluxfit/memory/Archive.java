@@ -126,7 +126,7 @@ public final class Archive {
     }
     piece.sampleBias =
         piece.sampleBias * linearizer.problem.forgetting.decay(piece.summary.clock - before)
-            + piece.sum(linearizer, rows)
+            + linearizer.sum(rows, piece.anchor, piece.summary.clock)
             - stride * piece.sum(linearizer, piece.sample.slice(sampled, piece.sample.size));
   }
 

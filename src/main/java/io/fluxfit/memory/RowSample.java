@@ -1,7 +1,6 @@
 package io.fluxfit.memory;
 
 import io.fluxfit.state.schema.SampleRecord;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded sample of a key's rows, spread over all that the fit remembers. Rows are taken in
@@ -11,7 +10,7 @@ public final class RowSample {
   /** A key's sample holds this many rows before it drops any. */
   public static final int ROWS_OF_A_KEY = 32;
 
-  private static final int HALF_LIVES_SHOWN = 4;
+  static final int HALF_LIVES_SHOWN = 4;
   private static final int ROWS = 1024;
   private static final int MOST_VALUES = 200_000;
 
@@ -24,9 +23,6 @@ public final class RowSample {
   /** How many rows pass before the next one is taken. */
   private long wait;
 
-  /** A larger sample that is only drawn: it is not saved, and no result depends on it. */
-  private @Nullable RowSample wide;
-
   public RowSample(Problem problem, boolean keyed) {
     this.problem = problem;
     forgetting = problem.forgetting;
@@ -37,7 +33,6 @@ public final class RowSample {
 
   /** Follows a fit whose half-life has changed. A shorter one needs rows that are closer. */
   public void forgetBy(Forgetting changed) {
-    if (wide != null) wide.forgetBy(changed);
     forgetting = changed;
     double span = changed.horizon(HALF_LIVES_SHOWN);
     while (changed.countsRows() && stride > 2 && stride * capacity > 8 * span) stride /= 2;
@@ -45,7 +40,6 @@ public final class RowSample {
   }
 
   public void offer(Rows offered) {
-    if (wide != null) wide.offer(offered);
     while (wait < offered.size) {
       int row = (int) wait;
       if (rows.size >= capacity) makeRoom(offered.clock(row));
@@ -94,33 +88,12 @@ public final class RowSample {
     return forgetting.stopped() ? remembered.stamp(0, 0) : remembered;
   }
 
-  /** Begins a larger sample with the rows at hand. Returns false if there is no need for one. */
-  public boolean widen() {
-    if (wide != null) return false;
-    RowSample larger = new RowSample(problem, false);
-    if (larger.capacity == capacity) return false;
-    larger.rows.append(rows, 0, rows.size);
-    larger.forgetting = forgetting;
-    wide = larger;
-    return true;
-  }
-
-  public void narrow() {
-    wide = null;
-  }
-
-  /** The larger sample if there is one, else this. */
-  public RowSample widest() {
-    return wide == null ? this : wide;
-  }
-
   public SampleRecord save() {
     return SampleRecord.newBuilder().setRows(rows.save()).setStride(stride).setWait(wait).build();
   }
 
   public void restore(SampleRecord saved, Forgetting current) {
     forgetting = current;
-    wide = null;
     rows.restore(saved.getRows());
     stride = saved.getStride();
     wait = saved.getWait();
