@@ -1,6 +1,7 @@
 package io.fluxfit.read;
 
 import io.fluxfit.format.InputException;
+import io.fluxfit.formula.syntax.FormulaException;
 import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.source.FileBookmarks;
 import io.fluxfit.read.spi.ReadRequest;
@@ -37,7 +38,10 @@ final class SourceRows implements AutoCloseable {
     origin = oneOfSeveral ? source.name() : null;
     notes = note -> listener.accept(oneOfSeveral ? source.name() + ": " + note : note);
     boolean binds = !(oneOfSeveral && request.options().partial());
-    current = naming(() -> new InspectedSource(source, request, binds, null, notes));
+    current =
+        naming(
+            () -> new InspectedSource(source, request, binds, null, notes),
+            binds ? "; `join` or `average` lines up files that have different columns" : "");
   }
 
   InspectedSource inspected() {
@@ -49,13 +53,18 @@ final class SourceRows implements AutoCloseable {
   }
 
   /** Has a refusal name the file, where there are several. */
-  private <T> T naming(Supplier<T> reading) {
+  private <T> T naming(Supplier<T> reading, String remedy) {
     try {
       return reading.get();
     } catch (IllegalArgumentException refusal) {
       if (origin == null || String.valueOf(refusal.getMessage()).contains(origin + ":"))
         throw refusal;
-      InputException named = new InputException(origin + ": " + refusal.getMessage());
+      InputException named =
+          new InputException(
+              origin
+                  + ": "
+                  + refusal.getMessage()
+                  + (refusal instanceof FormulaException ? remedy : ""));
       named.initCause(refusal);
       throw named;
     }
@@ -65,12 +74,12 @@ final class SourceRows implements AutoCloseable {
   void start(boolean needsTime, boolean keepsText, @Nullable Map<String, String> marks) {
     FileBookmarks bookmarks = marks == null ? null : new FileBookmarks(marks);
     starter = () -> current.reader(needsTime, keepsText, bookmarks);
-    reader = naming(starter);
+    reader = naming(starter, "");
   }
 
   /** The next rows, or null at the end. It blocks while a live source is silent. */
   @Nullable BatchWithCells next() {
-    return naming(() -> Optional.ofNullable(read())).orElse(null);
+    return naming(() -> Optional.ofNullable(read()), "").orElse(null);
   }
 
   private @Nullable BatchWithCells read() {

@@ -99,7 +99,7 @@ class LiningUpTest {
         .contains(march + " line 22: malformed", "june.csv: the input has a header, but no rows");
 
     Outcome refused = fit(LINE, march, file("other.csv", "u,y\n1,2\n"), state());
-    assertThat(refused.err()).contains("other.csv: there is no column 'x'");
+    assertThat(refused.err()).contains("other.csv: there is no column 'x'", "--join");
     assertThat(refused.out()).isEmpty();
     assertThat(fit(LINE, march, "mqtt://ann:secret@localhost/t").err())
         .contains("must all be files")
