@@ -48,7 +48,7 @@ public final class PageFeature implements Feature {
     if (report == null && !job.process().serves()) return;
     view = job.process().serves() ? SharedServer.of(job.process()).fit(job).view() : new FitView();
     showTruth(key -> job.options().truth());
-    builder.observedBy(view.observer());
+    builder.observedBy(view.observer()).observedBy(view.fleet().observer());
   }
 
   /** For a simulated source: the true parameters of each key, in the place of {@code --truth}. */
