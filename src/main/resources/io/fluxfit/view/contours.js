@@ -1,4 +1,5 @@
 import { element } from "./dom.js";
+import { raceLegend } from "./legend.js";
 import { format, spanOf } from "./numbers.js";
 import { BANDS } from "./terrain.js";
 import { colour, heightColour } from "./theme.js";
@@ -24,6 +25,7 @@ export function contours(terrain, tracks) {
   return {
     x,
     y,
+    legend: raceLegend(tracks),
     describe: (a, b) =>
       `loss ${format(terrain.lossAt(terrain.height(terrain.share(0, a), terrain.share(1, b))))}`,
     paint(pen, place, shown) {
@@ -60,6 +62,7 @@ export function profile(terrain, tracks) {
   return {
     x,
     y: { name: "loss", ...spanOf(losses) },
+    legend: raceLegend(tracks),
     paint(pen, place) {
       pen.line(place(along, losses), colour("dots"));
       for (const track of tracks) {

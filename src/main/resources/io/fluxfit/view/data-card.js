@@ -26,7 +26,9 @@ export function showData(scene) {
   byId("data").classList.toggle("old", old);
   const x = new Column(inputs[0] ?? { name: "" }, byId("log-x", HTMLInputElement).checked);
   byId("log-x-label").hidden = !(curve || bare) || !x.positive;
-  if (actual.length === 0) return plot.show("No rows yet");
+  const skipped = Object.keys(scene.summary.skipped).length > 0;
+  if (actual.length === 0)
+    return plot.show(skipped ? "No row that the fit can use" : "No rows yet");
   if (compared) return plot.show(againstActual(scene));
   const { path } = scene.optimizer;
   const lastRow = scene.step < Infinity && path.rows[taken(path.steps, scene.step) - 1];
@@ -59,14 +61,14 @@ function withCurve({ sample, summary, optimizer, step, stroke }, rows, curve) {
   const { x, y } = frameOf(rows, sample.curve);
   const along = rows.x.along(curve?.x ?? []);
   const truth = sample.curve?.truth;
-  const banded = curve?.low.some((low) => low != null);
+  const banded = curve?.low.some((low, i) => i > 0 && low != null);
   const known = curve?.fitted.flatMap((value) => value ?? []) ?? [];
   const above = known.every((value) => value > y.high) || known.every((value) => value < y.low);
   const when = step < Infinity ? ` at step ${count(optimizer.steps)}` : "";
   const name = step === Infinity && !optimizer.usable ? "unusable fit" : "fit";
   const reach = curve?.reach;
   const legend = rows.legend(summary.rows);
-  if (known.length)
+  if (known.length > 1)
     legend.push({
       text: `${name}${when}${above ? ", off the scale" : ""}`,
       shape: "line",

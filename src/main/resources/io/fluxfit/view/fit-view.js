@@ -166,7 +166,9 @@ export class FitView {
       stroke: pathColour(place),
       replay: this.#replay,
     };
-    const drawable = this.#surface !== null || summary.rows === 0;
+    // Between two descents the page keeps its shape.
+    const awaited = summary.descends && summary.rows === 0 && this.source.live;
+    const drawable = this.#surface !== null || awaited;
     byId("main").dataset.layout = summary.descends && drawable ? "descent" : "data";
     byId("main").hidden = false;
     byId("surface-card").hidden = !drawable;

@@ -17,7 +17,18 @@ export function showLegend(list, entries) {
 }
 
 /**
- * The same on a canvas, one entry to a line if need be. Returns the height that it takes.
+ * Tells optimizers' lines apart, where there are several.
+ * @param {{name: string, colour: string}[]} lines
+ * @returns {LegendEntry[]}
+ */
+export function raceLegend(lines) {
+  return lines.length < 2
+    ? []
+    : lines.map(({ name, colour }) => ({ text: name, shape: "line", colour }));
+}
+
+/**
+ * A legend on a canvas, one entry to a line if need be. Returns the height that it takes.
  * @param {Pen} pen
  * @param {LegendEntry[]} entries
  * @param {number} width

@@ -1,6 +1,7 @@
 // Each optimizer's loss, step by step.
 
 import { byId, checked, setText } from "./dom.js";
+import { raceLegend } from "./legend.js";
 import { gainsRows } from "./moment.js";
 import { spanOf, taken } from "./numbers.js";
 import { Plot } from "./plot.js";
@@ -39,17 +40,14 @@ export function showLoss({ summary, sample, step }) {
   const heights = lines.flatMap((line) => line.y);
   const drawn = heights.filter((height) => height != null).length;
   // The card stays where it holds the way back to the other measure, or a descent is to come.
-  byId("loss-card").hidden = drawn < 2 && byId("main").dataset.layout !== "descent";
+  byId("loss-card").hidden = drawn < 2 && !excess && byId("main").dataset.layout !== "descent";
   if (drawn === 0) return plot.show(whyEmpty(optimizers, excess));
   const name = optimizers[0].stepsBefore ? "step since restart" : "step";
   const along = lines.flatMap((line) => line.x);
   plot.show({
     x: { name, kind: long ? "log" : "count", ...spanOf(along, 0.015) },
     y: { name: excess ? "above minimum" : lossName, kind: "log", ...spanOf(heights, 0.08) },
-    legend:
-      optimizers.length > 1
-        ? optimizers.map(({ name }, i) => ({ text: name, shape: "line", colour: pathColour(i) }))
-        : [],
+    legend: raceLegend(optimizers.map(({ name }, i) => ({ name, colour: pathColour(i) }))),
     paint(pen, place) {
       lines.forEach((line, i) => {
         const spots = place(line.x, line.y);

@@ -1,5 +1,6 @@
 import * as three from "three";
 import { element } from "./dom.js";
+import { raceLegend } from "./legend.js";
 import { HOME, orbit } from "./orbit.js";
 import { annotate, CORNERS, RISE } from "./overlay.js";
 import { Pen } from "./pen.js";
@@ -78,7 +79,12 @@ export class Relief {
     this.#ground.frustumCulled = false;
     const known = new Float32Array((CELLS + 1) ** 2);
     this.#ground.geometry.setAttribute("known", new three.BufferAttribute(known, 1));
-    host.append(this.#behind, canvas, this.#before, saveButton(host));
+    host.append(
+      this.#behind,
+      canvas,
+      this.#before,
+      saveButton(host, () => raceLegend(this.#tracks)),
+    );
     new ResizeObserver(() => this.#schedule()).observe(host);
   }
 

@@ -17,7 +17,7 @@ export function showResiduals({ sample, step, stroke }, against, live) {
   const { actual, predicted, curve } = sample;
   const gaps = actual.map((value, i) => (value ?? NaN) - (predicted[i] ?? NaN));
   const fitted = gaps.some(Number.isFinite);
-  byId("residuals-card").hidden = actual.length > 0 && !fitted;
+  byId("residuals-card").hidden = !fitted && byId("main").dataset.layout !== "descent";
   byId("residuals").classList.toggle("old", step < Infinity);
   setText(byId("residuals-title"), step < Infinity ? "Residuals at the last step" : "Residuals");
   const choices = choicesOf(sample).filter(({ values }) => values || live);
@@ -29,7 +29,8 @@ export function showResiduals({ sample, step, stroke }, against, live) {
     names,
     names.includes(against) ? against : chosen.name,
   );
-  if (!fitted) return plot.show("No rows yet");
+  if (!fitted)
+    return plot.show(actual.length ? "This optimizer has no predictions" : "No rows yet");
   const logarithmic = chosen === usual && curve && byId("log-x", HTMLInputElement).checked;
   const rows = new Scatter(
     sample,

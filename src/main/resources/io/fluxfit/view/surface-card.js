@@ -61,11 +61,11 @@ export class SurfaceCard {
       setText(byId("surface-note"), surface ? this.#note(picture, surface, solid, step) : "");
     if (!surface) return;
     if (this.#terrain?.surface !== surface) this.#terrain = new Terrain(surface);
-    const tracks = summary.optimizers.map(({ path }, place) => {
+    const tracks = summary.optimizers.map(({ name, path }, place) => {
       const [x, y = x] = surface.axes.map(
         (axis) => path.values[axis.place]?.slice(0, taken(path.steps, step)) ?? [],
       );
-      return { colour: pathColour(place), x, y };
+      return { name, colour: pathColour(place), x, y };
     });
     tracks.push(...tracks.splice(chosen, 1));
     if (solid) this.#relief?.show(this.#terrain, tracks);

@@ -182,6 +182,7 @@ interface Source {
 
 /** An optimizer's path over the surface's parameters, as far as it is shown. */
 interface Track {
+  name: string;
   colour: string;
   x: number[];
   y: number[];

@@ -54,7 +54,7 @@ class LivePageIT {
     open(page, "");
     assertThat(server.policy()).startsWith("default-src 'none'").doesNotContain("unsafe");
     assertThat(page.locator("#status")).hasText("warming up");
-    assertThat(page.locator("#no-surface")).isVisible();
+    assertThat(page.locator(".card:visible h2")).hasText(new String[] {"Data", "Parameters"});
     server.post("line", "x,y\n1,1\n1,2\n1,3\n1,4\n");
     assertThat(page.locator("#status")).hasText("undetermined");
     server.post("line", "x,y\n2,4.5\n3,6.5\n4,8.5\n");
