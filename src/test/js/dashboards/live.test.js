@@ -72,6 +72,32 @@ test("Fleet says when each key reaches its value, as numbers to sort by", () =>
     assert.equal(Math.round(Sensors["1 / a"][Sensors.Key.indexOf("first")]), 10);
   }));
 
+test("a key's limit and derived values are drawn with their intervals", () =>
+  eventually(async () => {
+    const { panels } = await open(load("convergence"), { fit: "shared", key: "moving" });
+    const { early, best, late } = panels["Time to the limit"];
+    assert(early.at(-1) < best.at(-1) && best.at(-1) < late.at(-1));
+    assert.deepEqual(Object.keys(panels["Derived values"]), [
+      "1 / a",
+      "1 / a (low)",
+      "1 / a (high)",
+    ]);
+    const fleet = await open(load("fleet"), { fit: "shared", parameter: "a" });
+    assert.deepEqual(Object.keys(fleet.panels["Soonest time to the limit"]).sort(), [
+      "first",
+      "moving",
+    ]);
+  }));
+
+test("a drifting sensor shows its half-life and its error on new rows", () =>
+  eventually(async () => {
+    const { panels } = await open(load("fleet"));
+    assert("drifts" in panels["Half-life"] && "drifts" in panels["Error on new rows"]);
+    const one = await open(load("convergence"), { fit: "fleet", key: "drifts" });
+    assert(one.panels["Half-life"].rows.length > 0);
+    assert("new rows" in one.panels["Error on new rows"]);
+  }));
+
 test("an exact fit rests on the floor of the log axes", () =>
   eventually(async () => {
     const { panels } = await open(load("convergence"), { fit: "shared", key: "first" });

@@ -9,11 +9,18 @@ import { LOG_FLOOR } from "./log-axis.js";
 // One for all tests, so that a broken dashboard does not make each of them wait in turn.
 const deadline = Date.now() + 1000 * Number(process.env.PATIENCE_SECONDS ?? 180);
 
+// Only some fits have these. Each has a test that opens it on one that does.
+const OPTIONAL = {
+  Convergence: ["Time to the limit", "Derived values", "Half-life"],
+  Fleet: ["Soonest time to the limit", "Error on new rows", "Half-life"],
+};
+
 const theme = grafana.createTheme();
 
 /**
  * Opens it with these variables chosen, and the others as Grafana would choose them. Fails unless
- * every variable has values and every panel has something to draw. Choose "" for no key.
+ * every variable has values and every panel but the optional ones has something to draw.
+ * Choose "" for no key.
  */
 export async function open(dashboard, chosen = {}) {
   const variables = {};
@@ -35,8 +42,8 @@ export async function open(dashboard, chosen = {}) {
       : [variables];
     for (const scope of scopes) {
       const title = interpolate(panel.title, scope);
-      panels[title] = await show(panel, scope).catch((error) =>
-        assert.fail(`${title}: ${error.message}`),
+      panels[title] = await show(panel, scope, OPTIONAL[dashboard.title]?.includes(title)).catch(
+        (error) => assert.fail(`${title}: ${error.message}`),
       );
     }
   }
@@ -69,10 +76,11 @@ export async function eventually(attempt) {
 }
 
 /** The values of each of the panel's fields, by the name that it shows. */
-async function show(panel, variables) {
+async function show(panel, variables, optional) {
   const raw = [];
   for (const target of panel.targets) {
     const found = await frames(target, variables);
+    if (optional && !found.length) return {};
     assert(
       found.some(({ fields }) => fields.at(-1).values.some(Number.isFinite)),
       `no data for ${target.refId}`,
