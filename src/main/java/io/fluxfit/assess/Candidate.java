@@ -1,5 +1,6 @@
 package io.fluxfit.assess;
 
+import io.fluxfit.assess.SharedRows.RowRole;
 import io.fluxfit.engine.KeyedEngine;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Calibration;
@@ -13,6 +14,7 @@ import io.fluxfit.formula.Evaluator;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.RowVariables;
 import io.fluxfit.ingest.RowVariables.Origin;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,8 @@ final class Candidate {
   private record Fit(
       Calibration curve, double[] parameters, double loss, Misses fitted, Misses held) {}
 
+  private static final int BLOCK = 256;
+
   final Settings settings;
   private final Model model;
   private final List<String> columns;
@@ -37,9 +41,16 @@ final class Candidate {
   /** The place of the target, where misses are in its units and not in the left side's; else -1. */
   private int target = -1;
 
-  private double[] values = {};
-  private Estimate estimate = new Estimate(Double.NaN, Double.NaN, Double.NaN);
-  private double actual;
+  /** Rows of one key whose left side has yet to be predicted, and their places in the batch. */
+  private final double[][] block;
+
+  private final int[] places = new int[BLOCK];
+  private int blockSize;
+
+  /** For each row of the latest batch: predicted less actual, and if held out, its estimate. */
+  private double[] misses = {};
+
+  private @Nullable Estimate[] estimates = {};
 
   /** For batches of these columns. */
   Candidate(Settings settings, List<String> columns) {
@@ -48,6 +59,7 @@ final class Candidate {
     model = settings.model();
     variables = new RowVariables(model, columns, key -> Origin.FRESH);
     sides = model.evaluator();
+    block = new double[model.variables().size()][BLOCK];
   }
 
   /** The column that it predicts, as it is or by undoing its left side; null if there is none. */
@@ -64,7 +76,7 @@ final class Candidate {
 
   /** Fits the rows that the source gives to its argument. */
   void fit(Consumer<Consumer<Batch>> source) {
-    int[] places = model.columns().stream().mapToInt(columns::indexOf).toArray();
+    int[] sources = model.columns().stream().mapToInt(columns::indexOf).toArray();
     // Codes were taken out for all formulas alike.
     KeyedEngine engine =
         new KeyedEngine(
@@ -72,7 +84,7 @@ final class Candidate {
     try {
       source.accept(
           batch -> {
-            Batch own = batch.select(places, places.length);
+            Batch own = batch.select(sources, sources.length);
             own.setArrival(0);
             engine.accept(own);
             drain(engine);
@@ -108,33 +120,63 @@ final class Candidate {
     return fits.size();
   }
 
-  /** Takes the next row. It must be shown every one, for its lags. */
-  void see(Batch batch, int row) {
-    values = variables.next(batch, row);
+  /**
+   * Predicts the rows that play a role. It must be shown every batch, for its lags.
+   *
+   * @param weighted whether the rows' weights are the source's own
+   */
+  void predict(Batch batch, RowRole[] roles, boolean weighted) {
+    misses = new double[roles.length];
+    estimates = new Estimate[roles.length];
+    for (int row = 0; row < roles.length; row++) {
+      double[] values = variables.next(batch, row);
+      if (roles[row] == RowRole.NONE) continue;
+      if (blockSize == BLOCK
+          || (blockSize > 0 && !Objects.equals(batch.key(row), batch.key(places[0]))))
+        predictBlock(batch);
+      for (int v = 0; v < values.length; v++) block[v][blockSize] = values[v];
+      places[blockSize++] = row;
+      if (roles[row] != RowRole.HELD) continue;
+      Calibration curve = fit(batch, row).curve;
+      if (weighted) curve = curve.withWeight(batch.weight(row));
+      estimates[row] = target < 0 ? curve.predict(values) : curve.predictTarget(values);
+    }
+    if (blockSize > 0) predictBlock(batch);
   }
 
-  /** Predicts the row that it has seen, and returns whether it could. */
-  boolean predict(Batch batch, int row, boolean held, boolean weighted) {
-    Fit fit = Objects.requireNonNull(fits.get(batch.key(row)));
-    double[] both = sides.evaluateRow(values, fit.parameters);
-    actual = target < 0 ? both[0] : values[target];
-    estimate = new Estimate(both[1], Double.NaN, Double.NaN);
-    if (held) {
-      Calibration curve = weighted ? fit.curve.withWeight(batch.weight(row)) : fit.curve;
-      estimate = curve.predict(values);
-    }
-    if (target >= 0) {
-      double[] undone =
-          model.toTarget(values, estimate.predicted(), estimate.low(), estimate.high());
-      estimate = new Estimate(undone[0], undone[1], undone[2]);
-    }
-    return Double.isFinite(estimate.predicted());
+  private void predictBlock(Batch batch) {
+    sides.run(block, blockSize, fit(batch, places[0]).parameters);
+    double[] actual = target < 0 ? sides.output(0) : block[target];
+    double[] predicted = sides.output(1);
+    for (int i = 0; i < blockSize; i++)
+      misses[places[i]] = (target < 0 ? predicted[i] : undo(predicted[i], i)) - actual[i];
+    blockSize = 0;
   }
 
-  /** Counts the row that it has predicted. */
-  void count(Batch batch, int row, boolean held) {
-    Fit fit = Objects.requireNonNull(fits.get(batch.key(row)));
-    (held ? fit.held : fit.fitted).add(estimate, actual, batch.weight(row));
+  private double undo(double left, int row) {
+    double[] values = new double[block.length];
+    Arrays.setAll(values, v -> block[v][row]);
+    return model.toTarget(values, left, left, left)[0];
+  }
+
+  private Fit fit(Batch batch, int row) {
+    return Objects.requireNonNull(fits.get(batch.key(row)));
+  }
+
+  /** Whether it has a prediction for this row of the latest batch. */
+  boolean hasPredicted(int row) {
+    return Double.isFinite(misses[row]);
+  }
+
+  /** Counts the rows of the latest batch that still play a role. */
+  void count(Batch batch, RowRole[] roles) {
+    for (int row = 0; row < roles.length; row++) {
+      if (roles[row] == RowRole.NONE) continue;
+      Fit fit = fit(batch, row);
+      Estimate estimate = estimates[row];
+      if (estimate == null) fit.fitted.add(misses[row], batch.weight(row));
+      else fit.held.add(estimate, estimate.predicted() - misses[row], batch.weight(row));
+    }
   }
 
   /** Its figures over the keys that have counted rows. */

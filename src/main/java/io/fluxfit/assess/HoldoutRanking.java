@@ -33,6 +33,7 @@ public final class HoldoutRanking implements AutoCloseable {
   private final List<Candidate> candidates = new ArrayList<>();
   private final SharedRows rows;
   private final boolean inTargetUnits;
+  private final boolean holdsLastRows;
   private int keysLeftOut;
 
   /**
@@ -59,6 +60,7 @@ public final class HoldoutRanking implements AutoCloseable {
                 .distinct()
                 .count()
             > 1;
+    holdsLastRows = !Double.isNaN(heldShare);
     if (inTargetUnits) agreeOnTarget();
     rows = new SharedRows(joint, formulas, heldShare, heapBytes);
   }
@@ -109,7 +111,7 @@ public final class HoldoutRanking implements AutoCloseable {
     Set<@Nullable String> keys = new HashSet<>(rows.keys());
     keys.removeIf(key -> !ranked.stream().allMatch(one -> one.fits(key)));
     keysLeftOut = rows.keys().size() - keys.size();
-    if (!ranked.isEmpty()) rows.replay((batch, parts) -> score(ranked, keys, batch, parts));
+    if (!ranked.isEmpty()) rows.replay((batch, roles) -> score(ranked, keys, batch, roles));
     List<Score> scores = new ArrayList<>();
     for (Candidate one : candidates)
       scores.add(ranked.contains(one) ? one.score(rows.keys()) : one.unscored(rows.keys().size()));
@@ -120,25 +122,29 @@ public final class HoldoutRanking implements AutoCloseable {
 
   private void replayFitted(Consumer<Batch> fit) {
     rows.replay(
-        (batch, parts) -> {
-          Batch fitted = Arrays.asList(parts).contains(RowRole.HELD) ? batch.copy() : batch;
-          for (int row = 0; row < parts.length; row++)
-            if (parts[row] == RowRole.HELD) SharedRows.unweigh(fitted, row);
+        (batch, roles) -> {
+          // No fitted row follows one that is held out from the end, so no lag needs it.
+          if (holdsLastRows && Arrays.stream(roles).allMatch(RowRole.HELD::equals)) return;
+          Batch fitted = Arrays.asList(roles).contains(RowRole.HELD) ? batch.copy() : batch;
+          for (int row = 0; row < roles.length; row++)
+            if (roles[row] == RowRole.HELD) SharedRows.unweigh(fitted, row);
           fit.accept(fitted);
         });
   }
 
   private void score(
-      List<Candidate> ranked, Set<@Nullable String> keys, Batch batch, RowRole[] parts) {
-    for (int row = 0; row < parts.length; row++) {
-      for (Candidate one : ranked) one.see(batch, row);
-      if (parts[row] == RowRole.NONE || !keys.contains(batch.key(row))) continue;
-      boolean held = parts[row] == RowRole.HELD;
-      boolean predicted = true;
-      for (Candidate one : ranked) predicted &= one.predict(batch, row, held, rows.isWeighted());
-      if (predicted) for (Candidate one : ranked) one.count(batch, row, held);
-      else rows.skip(Skip.DOMAIN);
+      List<Candidate> ranked, Set<@Nullable String> keys, Batch batch, RowRole[] roles) {
+    for (int row = 0; keysLeftOut > 0 && row < roles.length; row++)
+      if (!keys.contains(batch.key(row))) roles[row] = RowRole.NONE;
+    for (Candidate one : ranked) {
+      one.predict(batch, roles, rows.isWeighted());
+      for (int row = 0; row < roles.length; row++) {
+        if (roles[row] == RowRole.NONE || one.hasPredicted(row)) continue;
+        roles[row] = RowRole.NONE;
+        rows.skip(Skip.DOMAIN);
+      }
     }
+    for (Candidate one : ranked) one.count(batch, roles);
   }
 
   /** After {@link #rank}: the rows that counted for no formula, by reason. */

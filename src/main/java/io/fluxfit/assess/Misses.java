@@ -13,15 +13,19 @@ public final class Misses {
   private double squares;
 
   public void add(Estimate estimate, double actual, double weight) {
-    double miss = estimate.predicted() - actual;
-    count++;
+    add(estimate.predicted() - actual, weight);
     if (estimate.extrapolated()) extrapolated++;
-    weights += weight;
-    sum += weight * miss;
-    squares += weight * miss * miss;
     if (Double.isNaN(estimate.low()) || Double.isNaN(estimate.high())) return;
     bounded++;
     if (estimate.low() <= actual && actual <= estimate.high()) covered++;
+  }
+
+  /** Adds predicted less actual, for a prediction that has no interval. */
+  void add(double miss, double weight) {
+    count++;
+    weights += weight;
+    sum += weight * miss;
+    squares += weight * miss * miss;
   }
 
   void add(Misses other) {

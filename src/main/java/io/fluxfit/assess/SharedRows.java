@@ -20,7 +20,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a comparison, and the part that each plays for all formulas alike. A row that some
+ * The rows of a comparison, and the role that each plays for all formulas alike. A row that some
  * formula cannot use stays in its place, so that {@code row}, {@code elapsed} and lags are what
  * they would be in a fit.
  */
@@ -52,7 +52,7 @@ final class SharedRows implements AutoCloseable {
   private final Map<@Nullable String, KeyRows> byKey = new LinkedHashMap<>();
   private final Spool read;
 
-  /** Here a row that plays no part has the weight of zero. */
+  /** Here a row that plays no role has the weight of zero. */
   private final Spool judged;
 
   private Batch open;
@@ -121,7 +121,7 @@ final class SharedRows implements AutoCloseable {
     open = newBatch();
   }
 
-  /** Counts a row that plays no part. */
+  /** Counts a row that plays no role. */
   void skip(Skip reason) {
     skipped.merge(reason, 1L, Long::sum);
   }
@@ -186,18 +186,18 @@ final class SharedRows implements AutoCloseable {
     return Objects.requireNonNull(byKey.get(batch.key(row)));
   }
 
-  /** Goes through the rows, with the part of each. */
+  /** Goes through the rows, with the role of each. */
   void replay(BiConsumer<Batch, RowRole[]> each) {
     for (KeyRows own : byKey.values()) own.passed = 0;
     judged.replay(
         batch -> {
-          RowRole[] parts = new RowRole[batch.size()];
-          for (int row = 0; row < parts.length; row++) parts[row] = part(batch, row);
-          each.accept(batch, parts);
+          RowRole[] roles = new RowRole[batch.size()];
+          for (int row = 0; row < roles.length; row++) roles[row] = role(batch, row);
+          each.accept(batch, roles);
         });
   }
 
-  private RowRole part(Batch batch, int row) {
+  private RowRole role(Batch batch, int row) {
     if (!(batch.weight(row) > 0)) return RowRole.NONE;
     if (Double.isNaN(heldShare))
       return Boolean.TRUE.equals(batch.inRun(row)) ? RowRole.HELD : RowRole.FITTED;
