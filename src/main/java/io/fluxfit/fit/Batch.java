@@ -397,7 +397,7 @@ public final class Batch {
 
   /** What {@link #setInRun} said of this row, or null. */
   public @Nullable Boolean inRun(int row) {
-    return runMarks == null || runMarks[row] == 0 ? null : runMarks[row] > 0;
+    return (runMarks == null || runMarks[row] == 0) ? null : runMarks[row] > 0;
   }
 
   /** Whether {@link #setInRun} was called. */
