@@ -41,7 +41,7 @@ class ManualTest {
   void everyOtherExampleHasATest() throws Exception {
     assertThat(ManualExample.all())
         .extracting(ManualExample::need)
-        .isSubsetOf("", "mqtt", "kafka", "prometheus", "spring");
+        .isSubsetOf("", "mqtt", "kafka", "spring");
   }
 
   @Test

@@ -150,6 +150,20 @@ class LiveFitTest {
   }
 
   @Test
+  void aSpanThatIsStillBeingAveragedOutlastsARestart() {
+    Fitter fitter = line().average(Duration.ofSeconds(10)).build();
+    Flux<Observation> timed =
+        Flux.range(0, 95).map(i -> row(i).at(Instant.ofEpochSecond(1_000 + i)));
+    LiveFit last = null;
+    for (Flux<Observation> part : List.of(timed.take(45), timed.skip(45))) {
+      last = fitter.start(store);
+      last.addAll(part).block();
+      last.close();
+    }
+    assertSameFit(last.latest().orElseThrow(), fitter.results(timed).blockLast());
+  }
+
+  @Test
   void anAddIsLazyWaitsForTheDiskAndOutlastsItsCancellation() throws Exception {
     try (LiveFit fit = line().build().start(store)) {
       var unused = fit.add(row(0));
