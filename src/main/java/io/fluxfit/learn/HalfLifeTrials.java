@@ -278,7 +278,7 @@ final class HalfLifeTrials {
 
   /** About what it takes of the heap. */
   long bytes() {
-    long width = problem.parameters + 1;
+    long width = problem.parameters + 1L;
     return 700 + RUNGS * (100 + width * (32 + 8 * width));
   }
 

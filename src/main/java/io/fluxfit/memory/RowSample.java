@@ -14,7 +14,6 @@ public final class RowSample {
   private static final int ROWS = 1024;
   private static final int MOST_VALUES = 200_000;
 
-  private final Problem problem;
   private final int capacity;
   private Forgetting forgetting;
   public final Rows rows;
@@ -24,7 +23,6 @@ public final class RowSample {
   private long wait;
 
   public RowSample(Problem problem, boolean keyed) {
-    this.problem = problem;
     forgetting = problem.forgetting;
     int most = keyed ? ROWS_OF_A_KEY : ROWS;
     capacity = Math.max(4, Math.min(most, MOST_VALUES / problem.variables)) & ~3;
