@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import inputs
-from timing import LINE, fit, header, row, timed
+from timing import FLUXFIT, LINE, fit, header, row, timed
 
 SIZES = (500_000, 5_000_000)
 RULES = (
@@ -75,7 +75,7 @@ def features(rows: int) -> Iterator[tuple[str, Timer]]:
             )
         ),
     )
-    iso = inputs.timed_line(rows, "iso", "%Y-%m-%dT%H:%M:%SZ")
+    iso = inputs.timed_line(rows, "iso", inputs.ISO)
     yield "ISO timestamps", command(fit("y = a*x + b*at + c", iso))
     yield (
         "Day-first dates",
@@ -86,12 +86,24 @@ def features(rows: int) -> Iterator[tuple[str, Timer]]:
             )
         ),
     )
-    for flags in ("--weight w", "--window 1h", "--half-life 1h"):
+    for flags in (
+        "--weight w",
+        "--window 1h",
+        "--half-life 1h",
+        "--every 1h",
+        "--runs gap:1h",
+    ):
         yield f"`{flags}`", command(fit(LINE, iso, *flags.split()))
+    yield "`lag(x, 90s)`", command(fit("y = a*x + b*lag(x, 90s) + c", iso))
+    yield (
+        "`compare` of three formulas",
+        command([FLUXFIT, "compare", str(line), LINE, "y = a*x", "y ~ x + x^2"]),
+    )
     for flags in (
         "--where x>10",
         "--window 1000",
         "--half-life 1000",
+        "--half-life auto",
         "--bounds a=0..0.4 --l1 0.1",
         *(f"--loss {loss}" for loss in ("huber", "cauchy", "mae", "quantile:0.9")),
         *(f"--optimizer {rule}" for rule in RULES.split()),

@@ -8,6 +8,7 @@ import polars as pl
 
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = ROOT / "target" / "bench" / "data"
+ISO = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def cached(name: str, write: Callable[[Path], object]) -> Path:
@@ -55,6 +56,18 @@ def timed_line(rows: int, name: str, spelling: str) -> Path:
     return csv(
         f"{name}-{rows}",
         lambda: line_frame(rows).with_columns(at=at, w=1 + seconds % 3),
+    )
+
+
+def apart(rows: int) -> tuple[Path, Path]:
+    """A sensor's x each second, and its reference's y every ten."""
+    together = timed_line(rows, "iso", ISO)
+    return (
+        csv(f"sensor-{rows}", lambda: pl.read_csv(together, columns=["at", "x"])),
+        csv(
+            f"reference-{rows}",
+            lambda: pl.read_csv(together, columns=["at", "y"]).gather_every(10),
+        ),
     )
 
 

@@ -1,4 +1,4 @@
-"""Fits one file with one peer, as its own process: peers.py PEER FILE.
+"""Fits files with one peer, as its own process: peers.py PEER FILE...
 
 It prints the parameters as JSON, by key. Each peer imports only what it needs,
 since start-up is part of its time.
@@ -12,12 +12,27 @@ from typing import Any
 Answer = dict[str, dict[str, float]]
 
 
-def duckdb_line(path: str) -> Answer:
+def duckdb_regression(rows: str, *paths: str) -> Answer:
     import duckdb
 
-    query = "select regr_slope(y, x), regr_intercept(y, x) from read_csv(?)"
-    ((a, b),) = duckdb.execute(query, [path]).fetchall()
+    query = f"select regr_slope(y, x), regr_intercept(y, x) from {rows}"
+    ((a, b),) = duckdb.execute(query, paths).fetchall()
     return {"": {"a": a, "b": b}}
+
+
+def duckdb_line(path: str) -> Answer:
+    return duckdb_regression("read_csv(?)", path)
+
+
+def duckdb_join(sensor: str, reference: str) -> Answer:
+    rows = 'read_csv(?) asof join read_csv(?) using ("at")'
+    return duckdb_regression(rows, reference, sensor)
+
+
+def duckdb_average(sensor: str, reference: str) -> Answer:
+    means = '(select epoch("at")::bigint // 60 as span, avg({0}) as {0} from read_csv(?) group by span)'
+    rows = f"{means.format('x')} join {means.format('y')} using (span)"
+    return duckdb_regression(rows, sensor, reference)
 
 
 def duckdb_fleet(path: str) -> Answer:
@@ -70,4 +85,4 @@ def pandas_decay(path: str) -> Answer:
 
 
 if __name__ == "__main__":
-    json.dump(globals()[sys.argv[1]](sys.argv[2]), sys.stdout)
+    json.dump(globals()[sys.argv[1]](*sys.argv[2:]), sys.stdout)

@@ -27,8 +27,9 @@ class Race:
     tolerance: float = 1e-8
 
 
-def peer(name: str, path: Path) -> list[str]:
-    return [sys.executable, str(Path(__file__).with_name("peers.py")), name, str(path)]
+def peer(name: str, *paths: Path) -> list[str]:
+    script = Path(__file__).with_name("peers.py")
+    return [sys.executable, str(script), name, *map(str, paths)]
 
 
 def races() -> Iterator[Race]:
@@ -84,6 +85,19 @@ def races() -> Iterator[Race]:
         peer("pandas_decay", path),
         tolerance=1e-6,
     )
+
+    sensor, reference = inputs.apart(5_000_000)
+    for name, span, beside in (
+        ("join", "5s", "DuckDB ASOF JOIN"),
+        ("average", "1m", "DuckDB GROUP BY and JOIN"),
+    ):
+        yield Race(
+            f"`--{name}` of two files, 5.5 million rows",
+            beside,
+            2,
+            fit(LINE, sensor, str(reference), f"--{name}={span}"),
+            peer(f"duckdb_{name}", sensor, reference),
+        )
 
     path = inputs.line(100)
     yield Race(
