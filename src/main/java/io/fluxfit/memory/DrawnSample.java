@@ -15,7 +15,6 @@ public final class DrawnSample {
   public static final int MOST_ROWS = 1_280;
 
   private static final int MOST_VALUES = 200_000;
-  private static final int HALF_LIVES_SHOWN = 4;
 
   /** The latest rows of the even sample, which set the fences each time that half are new. */
   private static final int NEIGHBOURS = 32;
@@ -106,7 +105,7 @@ public final class DrawnSample {
 
   /** Lets go of what a fit no longer remembers, and samples more densely if that leaves room. */
   public void forget(Forgetting forgetting, double now) {
-    double horizon = forgetting.horizon(HALF_LIVES_SHOWN);
+    double horizon = forgetting.horizon(RowSample.HALF_LIVES_SHOWN);
     if (Math.abs(now - swept) < horizon / 8) return;
     swept = now;
     if (rows.removeIf(row -> row.clock <= now - horizon) && rows.size() < evenRows() / 2)
@@ -139,7 +138,7 @@ public final class DrawnSample {
 
   /** The rows that a fit still remembers, in the order they came. */
   public List<DrawnRow> remembered(Forgetting forgetting, double now) {
-    double edge = now - forgetting.horizon(HALF_LIVES_SHOWN);
+    double edge = now - forgetting.horizon(RowSample.HALF_LIVES_SHOWN);
     return rows.stream().filter(row -> row.clock > edge).toList();
   }
 }
