@@ -32,6 +32,9 @@ final class Tabs implements ParameterResolver, AfterEachCallback {
     Page page = browser.get().newPage(options);
     pages.add(page);
     page.setDefaultTimeout(PATIENCE_MILLIS);
+    // Firefox reports a logged error as the bare word, whatever its message.
+    page.addInitScript(
+        "{ const warn = console.warn; console.warn = (...parts) => warn(parts.join(' ')); }");
     page.onPageError(errors::add);
     page.onConsoleMessage(
         message -> {
