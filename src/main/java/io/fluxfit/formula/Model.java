@@ -2,16 +2,12 @@ package io.fluxfit.formula;
 
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.FormulaException;
-import io.fluxfit.formula.syntax.Lexer;
 import io.fluxfit.formula.syntax.Lookback;
 import io.fluxfit.formula.syntax.Op;
-import io.fluxfit.formula.syntax.Parser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,10 +50,8 @@ public final class Model {
   private final List<String> variables;
   private final List<String> parameters;
   private final List<String> likelyParameters;
-  private final List<String> symbols;
   private final Map<String, Integer> slots = new HashMap<>();
-  private final Map<String, Expr> gradient;
-  private final Set<String> linear = new HashSet<>();
+  private final Gradient gradient;
   private final Lookbacks lookbacks;
   private final List<Lookback> boundLookbacks;
   private final @Nullable Inversion inversion;
@@ -114,7 +108,7 @@ public final class Model {
     Map<String, String> free = new LinkedHashMap<>(parameterOf);
     free.values().removeAll(formula.fixed.keySet());
     parameters = List.copyOf(free.values());
-    symbols = List.copyOf(free.keySet());
+    List<String> symbols = List.copyOf(free.keySet());
     right = withFixed(withVariables, parameterOf);
 
     Map<String, Integer> positions = new HashMap<>();
@@ -126,17 +120,7 @@ public final class Model {
     for (int j = 0; j < symbols.size(); j++) slots.put(symbols.get(j), variables.size() + j);
     readByRight = variablesIn(withVariables);
 
-    gradient = new Derivatives(free.keySet()).of(right);
-    Set<String> inSteps = Jumps.namesInSteps(right);
-    for (int j = 0; j < symbols.size(); j++) {
-      Set<String> read = derivative(j).names();
-      String symbol = symbols.get(j);
-      if (!read.contains(symbol)
-          && !inSteps.contains(symbol)
-          && Collections.disjoint(linear, read)) {
-        linear.add(symbol);
-      }
-    }
+    gradient = new Gradient(right, symbols);
     boundLookbacks = lookbacks.bind(this);
     inversion = Inversion.of(this);
   }
@@ -150,12 +134,10 @@ public final class Model {
     right = reading.right;
     allParameters = reading.allParameters;
     parameters = reading.parameters;
-    symbols = reading.symbols;
     gradient = reading.gradient;
     likelyParameters = reading.likelyParameters;
     lookbacks = reading.lookbacks;
     readByRight = reading.readByRight;
-    linear.addAll(reading.linear);
 
     int read = reading.columns.size();
     List<String> targets = reading.columns.subList(reading.inputs.size(), read);
@@ -355,12 +337,12 @@ public final class Model {
 
   /** Whether the formula is linear in all its parameters. */
   public boolean isLinear() {
-    return linear.size() == parameters.size();
+    return gradient.isLinear();
   }
 
   /** Whether this parameter is one of a set in which the formula is jointly linear. */
   public boolean isLinear(int parameter) {
-    return linear.contains(symbols.get(parameter));
+    return gradient.isLinear(parameter);
   }
 
   /** The derivative by this parameter if it is a plain number, as for an intercept; else NaN. */
@@ -374,8 +356,7 @@ public final class Model {
    * condition.
    */
   public boolean hasKinks() {
-    return !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
-        || !Collections.disjoint(Jumps.namesInSteps(right), gradient.keySet());
+    return gradient.hasKinks();
   }
 
   /** The fitted formula: the text with each parameter replaced by its number, in order. */
@@ -399,7 +380,7 @@ public final class Model {
    * and then the factor of each of these parameters.
    */
   public Evaluator linearEvaluator(int... factors) {
-    List<Expr> outputs = new ArrayList<>(List.of(left, withoutParameters(right)));
+    List<Expr> outputs = new ArrayList<>(List.of(left, gradient.offset()));
     for (int parameter : factors) outputs.add(derivative(parameter));
     return evaluator(outputs);
   }
@@ -408,9 +389,7 @@ public final class Model {
    * Computes the angle inside each {@code sin}, {@code cos} or {@code tan} that has a parameter.
    */
   public Evaluator angleEvaluator() {
-    List<Expr> angles = new ArrayList<>();
-    for (Expr node : nodesWithParameters(Set.of(Op.SIN, Op.COS, Op.TAN))) angles.add(node.first());
-    return evaluator(angles);
+    return evaluator(gradient.angles());
   }
 
   /**
@@ -420,29 +399,7 @@ public final class Model {
    * @throws FormulaException if it cannot be read, or has a name that is no parameter
    */
   public Evaluator parameterEvaluator(String expression, int... derivatives) {
-    Parser parser = new Parser(expression);
-    Expr typed = parser.sum();
-    parser.expectEnd();
-    Map<String, Integer> own = new HashMap<>();
-    for (String parameter : parameters) own.put(parameter, own.size());
-    Expr value =
-        typed.rewrite(
-            node -> {
-              if (node.op != Op.NAME || own.containsKey(node.name)) return node;
-              Double held = formula.fixed.get(node.name);
-              if (held != null) return Expr.number(held);
-              if (node.name.equals(Formula.E) && parser.isOnlyRaised(Formula.E))
-                return Expr.number(Math.E);
-              throw new FormulaException(
-                  "'%s' is not a parameter; the parameters are %s"
-                      .formatted(
-                          node.name,
-                          String.join(", ", allParameters.stream().map(Lexer::quote).toList())));
-            });
-    Map<String, Expr> slopes = new Derivatives(own.keySet()).of(value);
-    List<Expr> outputs = new ArrayList<>(List.of(value));
-    for (int j : derivatives) outputs.add(slopes.getOrDefault(parameters.get(j), Expr.ZERO));
-    return new Evaluator(outputs, own, 0, own.size());
+    return ParameterExpression.compile(this, expression, derivatives);
   }
 
   /** Computes these expressions, which read no parameter. */
@@ -454,34 +411,8 @@ public final class Model {
     return new Evaluator(outputs, slots, variables.size(), parameters.size());
   }
 
-  /** The value of a linear expression when every parameter is zero. */
-  private Expr withoutParameters(Expr expression) {
-    return expression.rewrite(
-        node -> {
-          boolean vanishes =
-              switch (node.op) {
-                case NAME -> linear.contains(node.name);
-                case MULTIPLY -> node.first().is(0) || node.last().is(0);
-                case DIVIDE -> node.first().is(0);
-                default -> false;
-              };
-          return vanishes ? Expr.ZERO : node;
-        });
-  }
-
-  private List<Expr> nodesWithParameters(Set<Op> kinds) {
-    List<Expr> found = new ArrayList<>();
-    right.visit(
-        node -> {
-          if (kinds.contains(node.op) && !Collections.disjoint(gradient.keySet(), node.names())) {
-            found.add(node);
-          }
-        });
-    return found;
-  }
-
   Expr derivative(int parameter) {
-    return gradient.getOrDefault(symbols.get(parameter), Expr.ZERO);
+    return gradient.by(parameter);
   }
 
   int slot(String name) {

@@ -1,0 +1,81 @@
+package io.fluxfit.formula;
+
+import io.fluxfit.formula.syntax.Expr;
+import io.fluxfit.formula.syntax.Op;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** How a right side depends on its parameters: its derivatives, and what they show. Immutable. */
+final class Gradient {
+  private final Expr curve;
+  private final List<String> symbols;
+  private final Map<String, Expr> derivatives;
+  private final Set<String> linear = new HashSet<>();
+
+  /**
+   * @param symbols the names by which the curve reads its parameters, in their order
+   */
+  Gradient(Expr curve, List<String> symbols) {
+    this.curve = curve;
+    this.symbols = symbols;
+    derivatives = new Derivatives(new HashSet<>(symbols)).of(curve);
+    Set<String> inSteps = Jumps.namesInSteps(curve);
+    for (int j = 0; j < symbols.size(); j++) {
+      Set<String> read = by(j).names();
+      String symbol = symbols.get(j);
+      if (!read.contains(symbol) && !inSteps.contains(symbol) && Collections.disjoint(linear, read))
+        linear.add(symbol);
+    }
+  }
+
+  Expr by(int parameter) {
+    return derivatives.getOrDefault(symbols.get(parameter), Expr.ZERO);
+  }
+
+  boolean isLinear() {
+    return linear.size() == symbols.size();
+  }
+
+  boolean isLinear(int parameter) {
+    return linear.contains(symbols.get(parameter));
+  }
+
+  boolean hasKinks() {
+    return !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
+        || !Collections.disjoint(Jumps.namesInSteps(curve), derivatives.keySet());
+  }
+
+  /** What is inside each {@code sin}, {@code cos} or {@code tan} that has a parameter. */
+  List<Expr> angles() {
+    return nodesWithParameters(Set.of(Op.SIN, Op.COS, Op.TAN)).stream().map(Expr::first).toList();
+  }
+
+  /** The value of a linear curve when every parameter is zero. */
+  Expr offset() {
+    return curve.rewrite(
+        node -> {
+          boolean vanishes =
+              switch (node.op) {
+                case NAME -> linear.contains(node.name);
+                case MULTIPLY -> node.first().is(0) || node.last().is(0);
+                case DIVIDE -> node.first().is(0);
+                default -> false;
+              };
+          return vanishes ? Expr.ZERO : node;
+        });
+  }
+
+  private List<Expr> nodesWithParameters(Set<Op> kinds) {
+    List<Expr> found = new ArrayList<>();
+    curve.visit(
+        node -> {
+          if (kinds.contains(node.op) && !Collections.disjoint(derivatives.keySet(), node.names()))
+            found.add(node);
+        });
+    return found;
+  }
+}
