@@ -3,6 +3,7 @@ package io.fluxfit.export;
 import io.fluxfit.export.Export.KeyedFit;
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Expr;
+import io.fluxfit.formula.syntax.Lexer;
 import io.fluxfit.formula.syntax.Op;
 import io.fluxfit.text.Printable;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ abstract class SourceWriter {
   /** The lines of the opening comment, each free of line breaks. */
   final List<String> description(String forUnknownKey) {
     List<String> lines = new ArrayList<>(List.of("Written by fluxfit export, from a fit of", ""));
-    lines.addAll(List.of("    " + model.formula().text().replaceAll("\\s+", " "), ""));
+    lines.addAll(List.of("    " + Lexer.oneLine(model.formula().text()), ""));
     model.fixed().forEach((name, value) -> lines.add(name + " was held at " + value + "."));
     lines.add("predict gives " + model.formula().leftText() + ".");
     if (!targetFunction.isEmpty())

@@ -199,6 +199,9 @@ final class SettingsCheck {
         settings.find(Setting.WINDOW) == null && settings.find(Setting.HALF_LIFE) == null,
         "`minibatch` keeps no memory, so there is nothing for a window or half-life to forget");
     require(
+        settings.find(Setting.REACH) == null,
+        "`minibatch` keeps no memory, so `reach` cannot tell where the data ends");
+    require(
         !settings.get(Setting.RESET_ON_CHANGE),
         "`minibatch` keeps no memory, so it cannot detect a change");
     require(

@@ -6,9 +6,11 @@ import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Status;
 import io.fluxfit.fit.Step;
 import io.fluxfit.fit.Warning;
+import io.fluxfit.formula.syntax.Lookback;
 import io.fluxfit.ingest.ColumnOrder;
 import io.fluxfit.ingest.EventOrigin;
 import io.fluxfit.learn.Learner;
@@ -239,6 +241,10 @@ public final class Assessor {
     if (now.malformedShare > MOST_MALFORMED && learner.count() > 0)
       return Math.round(100 * now.malformedShare)
           + "% of the rows were malformed, so the others may not stand for them; mend those rows, or leave them out with `where`";
+    if (learner.count() == 0
+        && now.history.skipped().getOrDefault(Skip.NO_HISTORY, 0L) > Lookback.MOST_ROWS)
+      return "a lag reaches back at most a million rows, and so many have passed without a value for it;"
+          + " shorten the lag, or give `average` for fewer rows";
     if (statistics.r2 < 0 && learner.status() == Status.CONVERGED) {
       String captured = Explanation.capturedParameter(problem.model);
       if (captured != null) return "the fit is worse than the mean, and " + captured;

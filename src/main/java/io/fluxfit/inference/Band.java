@@ -14,6 +14,9 @@ final class Band {
   private static final double AHEAD = Double.POSITIVE_INFINITY;
   private static final double BEHIND = Double.NEGATIVE_INFINITY;
 
+  /** A root is nearer to the value than this share of the curve's rise around it. */
+  private static final double NEARBY = 1e-3;
+
   private final DoubleFunction<Predictor.Evaluation> curve;
   private final Covariance covariance;
   private final double reading;
@@ -62,7 +65,8 @@ final class Band {
    * @param extrapolated whether another input is outside its range
    */
   Solution solution(boolean extrapolated) {
-    List<Double> inRange = Crossings.within(this::gap, data.low(), data.high());
+    List<Double> inRange =
+        Crossings.within(this::gap, data.low(), data.high()).stream().filter(this::isMet).toList();
     double solved =
         inRange.isEmpty() ? nearestOutside() : inRange.size() == 1 ? inRange.get(0) : Double.NaN;
     if (Double.isNaN(solved)) return new Solution(solved, solved, solved, extrapolated, inRange);
@@ -74,9 +78,19 @@ final class Band {
         inRange);
   }
 
+  /** Whether the curve has the value at this crossing, and does not jump over it. */
+  private boolean isMet(double crossing) {
+    if (Double.isNaN(crossing)) return false;
+    double step = Math.max(NEARBY * width, Math.ulp(crossing) / NEARBY);
+    double rise = Math.abs(gap(crossing + step) - gap(crossing - step));
+    return outside(crossing) <= 0 || !(Math.abs(gap(crossing)) > NEARBY * rise);
+  }
+
   private double nearestOutside() {
     double below = Crossings.first(this::gap, data.low(), BEHIND, width);
     double above = Crossings.first(this::gap, data.high(), AHEAD, width);
+    if (!isMet(below)) below = Double.NaN;
+    if (!isMet(above)) above = Double.NaN;
     return Double.isNaN(above) || data.low() - below < above - data.high() ? below : above;
   }
 

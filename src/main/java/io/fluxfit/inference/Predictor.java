@@ -55,6 +55,10 @@ public final class Predictor {
       return this;
     }
 
+    double right() {
+      return outputs[Linearizer.RIGHT];
+    }
+
     /** How far the right side is above the left. */
     double gap() {
       return outputs[Linearizer.RIGHT] - outputs[Linearizer.LEFT];

@@ -22,6 +22,9 @@ final class ReachForecast {
    */
   private static final double WEIGHING = 2;
 
+  /** The share by which the value is raised, to see which way the left side goes. */
+  private static final double NUDGE = 1e-4;
+
   private final Model model;
   private final Predictor predictor;
   private final double value;
@@ -84,13 +87,20 @@ final class ReachForecast {
     };
   }
 
-  /** A left side such as {@code 1/y} falls as the target rises, and so turns the gap over. */
   private boolean isAbove(double[] parameters, double place) {
-    double gap = curve(parameters, value).apply(place).gap();
+    Predictor.Evaluation point = curve(parameters, value).apply(place);
+    if (model.solvedTarget() != null) {
+      double[] row = new double[model.variables().size()];
+      row[input] = place;
+      return model.toTarget(row, point.right(), Double.NaN, Double.NaN)[0] > value;
+    }
+    // A left side such as log((100 - y)/y) falls as the target rises, and so turns the gap over.
+    double gap = point.gap();
     double higher =
-        curve(parameters, value + (value == 0 ? 1 : Math.abs(value) / 2)).apply(place).gap();
-    // A value such as 0 for log(y) is below all that the target can be.
-    return !Double.isFinite(gap) || (higher > gap ? gap < 0 : gap > 0);
+        curve(parameters, value + NUDGE * Math.max(Math.abs(value), NUDGE)).apply(place).gap();
+    // Where the left side has no value, this one is beyond all that the target can be.
+    if (!Double.isFinite(gap)) return value <= 0;
+    return higher > gap ? gap < 0 : gap > 0;
   }
 
   /** The seconds in a unit of an input that is the rows' time; NaN for any other. */

@@ -6,6 +6,7 @@ import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Status;
+import io.fluxfit.formula.syntax.Lexer;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -78,8 +79,12 @@ final class FleetText {
   }
 
   void print(Writer out) throws IOException {
-    out.write(
-        Display.printable(settings.model().formula().text().replaceAll("\\s+", " ")) + "\n\n");
+    out.write(Display.printable(Lexer.oneLine(settings.model().formula().text())) + "\n");
+    for (Map.Entry<String, Double> fixed : settings.model().fixed().entrySet()) {
+      String value = Display.number(fixed.getValue(), Display.ALL_DIGITS);
+      out.write("  " + Display.printable(fixed.getKey()) + " is fixed at " + value + "\n");
+    }
+    out.write("\n");
     if (!reaches.isEmpty())
       table.sortBelowHeading(Comparator.comparing(reaches::get, SOONEST_FIRST));
     table.print(out, "");

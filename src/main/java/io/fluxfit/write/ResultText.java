@@ -7,6 +7,7 @@ import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
 import io.fluxfit.fit.Status;
+import io.fluxfit.formula.syntax.Lexer;
 import io.fluxfit.write.EventField.TextLine;
 import java.io.IOException;
 import java.io.Writer;
@@ -35,7 +36,7 @@ final class ResultText {
         result.parameters().values().stream().allMatch(Double::isFinite)
             && (result.usable() || result.status() == Status.CONVERGING);
     String formula = answered ? FittedFormula.of(result) : result.model().formula().text();
-    out.write(Display.printable(formula.replaceAll("\\s+", " ")) + "\n\n");
+    out.write(Display.printable(Lexer.oneLine(formula)) + "\n\n");
     TextTable parameters = new TextTable();
     result
         .intervals()

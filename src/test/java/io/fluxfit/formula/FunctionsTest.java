@@ -100,6 +100,19 @@ class FunctionsTest {
     assertThat(bind("y = a*sign(x - m)*abs(x - m)^p", "x", "y").hasKinks()).isTrue();
   }
 
+  @Test
+  void branchesNeedMeetOnlyWhileTheKnotsAreInOrder() {
+    Result ramp =
+        fit(
+            Fitter.of("y = if(x < s, a, if(x < t, a + b*(x - s), a + b*(t - s)))", "x"),
+            x -> 1 + 2 * Math.max(0, Math.min(x, 7.25) - 2.25));
+    assertThat(ramp.usable()).isTrue();
+    assertThat(ramp.parameters().get("s")).isCloseTo(2.25, within(0.01));
+    assertThat(ramp.parameters().get("t")).isCloseTo(7.25, within(0.01));
+    assertThatThrownBy(() -> bind("y = if(x < s, a, if(x < t, a + b*(x - s), c))", "x", "y"))
+        .hasMessageContaining("`fix t=VALUE`");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -108,7 +121,8 @@ class FunctionsTest {
         "if(x >= 100*t, a, b) + t*x",
         "a*sign(x - t) + t*x",
         "if(x > 3 and x < t, a*t, b)",
-        "if(abs(x - 3) < t, a*t, b)"
+        "if(abs(x - 3) < t, a*t, b)",
+        "if(x < t, a, if(x > 1, b, a + c*(x - t)))"
       })
   void aJumpThatMovesIsRefusedUnlessItIsFixed(String right) {
     assertThatThrownBy(() -> bind("y = " + right, "x", "y")).hasMessageContaining("`fix t=VALUE`");

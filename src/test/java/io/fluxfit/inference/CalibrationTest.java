@@ -147,4 +147,15 @@ class CalibrationTest {
         .isThrownBy(() -> curve.solve("y", Map.of()))
         .withMessage("cannot solve for 'y': the inputs are x, t");
   }
+
+  @Test
+  void aReadingThatTheCurveJumpsOverHasNoSolution() {
+    Calibration step =
+        Table.curve(1, 101, i -> i / 10.0, x -> x < 5 ? x : x + 10, 0.1)
+            .fit(Fitter.of("y = a*x + if(x < 5, 0, b)", "x"))
+            .calibration();
+    assertThat(step.solve("x", Map.of("y", 9)).problem()).contains("no solution");
+    assertThat(step.solve("x", Map.of("y", 17)).solved()).isCloseTo(7, within(0.05));
+    assertThat(step.solve("x", Map.of("y", 5.1)).solved()).isCloseTo(5, within(1e-9));
+  }
 }

@@ -183,4 +183,20 @@ class ReachTest {
     }
     assertThat(held / 250.0).isBetween(0.9, 0.99);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"log(80 - y)", "1/y", "log((80 - y)/y)", "log(y/(80 - y))", "sqrt(y)"})
+  void aboveIsOfTheTargetWhateverTheLeftSide(String left) {
+    for (double value : new double[] {-5, 0, 10, 70, 80, 90}) {
+      assertThat(reach(left + " ~ x", value, x -> 30 + x, 0.01).above())
+          .as("%s", value)
+          .isEqualTo(value < 40);
+    }
+  }
+
+  @Test
+  void aFitThatKeepsNoRangeIsRefused() {
+    FitterBuilder fitter = Fitter.of(LINE, "x").reach(1).minibatch(10).optimizer("adam");
+    assertThatIllegalArgumentException().isThrownBy(fitter::build).withMessageContaining("`reach`");
+  }
 }

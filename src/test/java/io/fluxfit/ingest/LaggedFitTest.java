@@ -166,4 +166,12 @@ class LaggedFitTest {
     Result unwrapped = Fitter.of("unwrap(y, 360) = a*x", "x").build().results(turning).blockLast();
     assertThat(unwrapped.calibration().predict(10).predicted()).isCloseTo(1_000, within(1e-9));
   }
+
+  @Test
+  void aLagBeyondTheLimitIsTheReasonForNoFit() {
+    StringBuilder rows = new StringBuilder("time,x,y\n");
+    for (int i = 0; i < 1_000_010; i++) rows.append(i).append(",1,2\n");
+    Outcome fit = Fluxfit.pipe(rows.toString(), "fit", "y = a*lag(x, 2w)", "--time=time");
+    assertThat(fit.out()).contains("at most a million rows", "--average");
+  }
 }

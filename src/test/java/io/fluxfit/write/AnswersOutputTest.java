@@ -165,4 +165,17 @@ class AnswersOutputTest {
                 .out())
         .contains("reaches 310 in 5");
   }
+
+  @Test
+  void aFleetsTableNamesWhatIsFixed() {
+    String rows = filter("a", 5, 4) + filter("b", 2, 4);
+    assertThat(fit(rows, "dp ~ litres", "--key=unit", "--fix=intercept=100").out())
+        .startsWith("dp ~ litres\n  intercept is fixed at 100\n\nkey");
+  }
+
+  @Test
+  void theEquationKeepsTheSpacesOfAName() {
+    assertThat(Fluxfit.pipe("x  $1,y\n1,2\n2,4\n3,6\n", "fit", "y  =\n a*`x  $1`").out())
+        .containsPattern("^y = 2[.0]*\\*`x  \\$1`\n");
+  }
 }

@@ -47,7 +47,14 @@ public final class Lexer {
 
   private static final Kind[] KINDS = Kind.values();
 
+  private static final Pattern SPACE_OR_NAME = Pattern.compile("(\\s++)|`[^`]*+`");
+
   private Lexer() {}
+
+  /** A formula with one space for each run of white space, except inside backticks. */
+  public static String oneLine(String text) {
+    return SPACE_OR_NAME.matcher(text).replaceAll(found -> found.start(1) < 0 ? "$0" : " ");
+  }
 
   /** A name as a formula must spell it: in backticks, unless it is a plain word. */
   public static String quote(String name) {
