@@ -10,7 +10,7 @@ import io.fluxfit.history.FitMoment;
 import io.fluxfit.history.Mark;
 import java.util.List;
 
-/** The fleet's table and a key's history, in the shapes that fleet.d.ts describes. */
+/** The fleet's table and a key's history, in the shapes that fleet-types.d.ts describes. */
 final class FleetJson {
   /** The table has a column for each of the first so many parameters. */
   private static final int COLUMNS = 4;
@@ -24,7 +24,7 @@ final class FleetJson {
     ObjectNode json = JsonNodes.object().put("formula", settings.model().formula().text());
     json.set("parameters", JsonNodes.texts(parameters.stream().limit(COLUMNS).toList()));
     json.put("parameterCount", parameters.size());
-    json.put("optimizer", optimizer(settings));
+    json.put("optimizer", optimizer(settings)).put("zone", OptimizerSummary.zoneName(settings));
     json.put("limit", settings.find(Setting.REACH));
     json.put("keys", census.keys()).put("read", table.size());
     json.put("rowsWithoutKey", census.rowsWithoutKey()).put("refused", census.refused());
