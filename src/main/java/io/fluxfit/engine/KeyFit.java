@@ -272,7 +272,9 @@ final class KeyFit {
 
   private void predictStaged(boolean predictOnly) {
     Rows rows = context.stage.rows;
-    for (Learner learner : model.learners) {
+    for (Learner own : model.learners) {
+      // State that was saved with nobody listening has yet to be solved.
+      Learner learner = sinceDescent == 0 ? own.view() : own;
       if (predictOnly || learner.status() != Status.WARMING_UP)
         context.outbox.add(
             context.assessor.prediction(learner, key, rows.row(0), rows.weight(0), staged(0)));

@@ -33,7 +33,8 @@ class FleetPageIT {
             "--params=a,b",
             "--key=id",
             "--time=time",
-            "--window=1d");
+            "--window=1d",
+            "--stale-after=1h");
     SplittableRandom random = new SplittableRandom(1);
     StringBuilder csv = new StringBuilder("time,id,x,y\n");
     for (int i = 0; i < 7 * 96; i++) {
