@@ -5,7 +5,6 @@ import io.fluxfit.history.HistoryObserver;
 import io.fluxfit.history.HistoryRecorder;
 import io.fluxfit.history.KeyHistory;
 import java.util.List;
-import java.util.function.IntSupplier;
 
 /** Whether an engine's keys record their histories, and how many moments each may hold. */
 final class HistoryBudget {
@@ -14,7 +13,6 @@ final class HistoryBudget {
   private static final int FEWEST_MOMENTS = 6;
 
   private int cap = MOMENTS_OF_A_KEY;
-  private final IntSupplier keyLimit = () -> cap;
   private boolean wanted;
 
   /** Call it before any key is opened. */
@@ -23,7 +21,7 @@ final class HistoryBudget {
   }
 
   KeyHistory newHistory(boolean keyed) {
-    return wanted ? new HistoryRecorder(keyed ? keyLimit : () -> MOMENTS) : KeyHistory.NONE;
+    return wanted ? new HistoryRecorder(keyed ? () -> cap : () -> MOMENTS) : KeyHistory.NONE;
   }
 
   /** Lowers the limit of each key, and returns false if there is nothing more to gain. */

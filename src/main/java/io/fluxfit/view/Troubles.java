@@ -23,6 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with one key, from its result and its history. */
 final class Troubles {
@@ -36,13 +37,13 @@ final class Troubles {
 
   /**
    * What counts as a shift, in half-widths of its interval. Alone it takes about six standard
-   * errors, since a large fleet makes millions of comparisons. It takes three where the fit has
-   * found that forgetting pays, and two where it warns of drift; either also widens its intervals.
+   * errors, since a large fleet makes millions of comparisons. Where the fit has found a drift by
+   * itself, and widened its intervals for it, a shift only says which parameter it is and since
+   * when.
    */
   private static final double SHIFT = 3;
 
-  private static final double SHIFT_IF_FORGETTING = 1.5;
-  private static final double SHIFT_IF_WARNED = 1;
+  private static final double SHIFT_OF_A_DRIFT = 1;
 
   private static final int FEWEST_SPIKES = 3;
   private static final double MOST_LOST = 0.1;
@@ -118,16 +119,20 @@ final class Troubles {
             Concern.AT_LIMIT, text, 0, time == null ? Double.NaN : time.toEpochMilli() / 1e3));
   }
 
+  /** The fit's own word of a drift, or null. */
+  private @Nullable String drift(boolean picksHalfLife) {
+    for (Warning warning : result.codedWarnings())
+      if (warning.code() == Warning.Code.DRIFT) return warning.text();
+    if (!(picksHalfLife && result.halfLife() > 0)) return null;
+    return "the fit follows a drift, with a half-life of "
+        + Display.count(Math.round(result.halfLife()), "row");
+  }
+
   private void findShift(boolean picksHalfLife) {
-    Warning warning =
-        result.codedWarnings().stream()
-            .filter(each -> each.code() == Warning.Code.DRIFT)
-            .findAny()
-            .orElse(null);
-    double least = picksHalfLife && result.halfLife() > 0 ? SHIFT_IF_FORGETTING : SHIFT;
-    ParameterShift shift = ParameterShift.in(history, warning != null ? SHIFT_IF_WARNED : least);
+    String drift = drift(picksHalfLife);
+    ParameterShift shift = ParameterShift.in(history, drift == null ? SHIFT : SHIFT_OF_A_DRIFT);
     if (shift == null) {
-      if (warning != null) found.add(new Trouble(Concern.DRIFTED, warning.text()));
+      if (drift != null) found.add(new Trouble(Concern.DRIFTED, drift));
       return;
     }
     int parameter = shift.parameter();

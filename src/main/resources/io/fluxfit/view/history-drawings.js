@@ -65,10 +65,9 @@ export class HistoryDrawings {
     };
   }
 
-  /** @returns {Drawing | string} */
+  /** @returns {Drawing} */
   residuals() {
     const { moments, marks } = this.history;
-    if (moments.every(({ mean }) => mean == null)) return "No residuals yet";
     const spikes = marks.filter(({ cause }) => cause === "anomaly");
     const spiked = moments.filter(({ anomalies }) => anomalies > 0);
     const y = { name: "actual − predicted", ...this.#residualSpan(spikes) };

@@ -69,7 +69,7 @@ export class HistoryCharts {
   draw() {
     const history = this.#history;
     showTroubles(history?.troubles ?? []);
-    this.host.hidden = !history || history.moments.length < FEWEST_MOMENTS;
+    this.host.hidden = !history || !isWorthDrawing(history);
     if (!history || this.host.hidden) return;
     this.#axis.hidden = !history.byTime;
     const drawings = new HistoryDrawings(history, history.byTime && this.#byTime.checked);
@@ -100,12 +100,20 @@ export class HistoryCharts {
   }
 }
 
+/**
+ * It is not while no row has met a fit, as when a descent takes all its rows before it steps.
+ * @param {Chronicle} history
+ */
+function isWorthDrawing({ moments }) {
+  return moments.length >= FEWEST_MOMENTS && moments.some(({ judged }) => judged > 0);
+}
+
 /** @param {Trouble[]} troubles */
 function showTroubles(troubles) {
   const lines = troubles
     .filter(({ concern }) => UNSAID.includes(concern))
     .map((trouble) => {
-      // The fit's own warning of drift stands under the formula already.
+      // One with no beginning is the fit's own warning or half-life, which stand nearby.
       const words = sinceText(trouble) && ` ${trouble.text}, ${sinceText(trouble)}`;
       return element("p", {}, badge(trouble.concern), words);
     });

@@ -72,7 +72,7 @@ class FleetPageIT {
     assertThat(page.locator("#history .legend").last()).containsText("change");
     Pixels.awaitDrawing(page, "#history .card:first-child");
 
-    page.goBack();
+    page.evaluate("history.back()");
     page.locator("#fleet a[title=swapped]").click();
     assertThat(page.locator("#history .legend").first()).containsText("reset");
     assertThat(page.locator("#troubles")).isEmpty();

@@ -124,12 +124,12 @@ class FleetViewTest {
   @Test
   void aDriftThatTheHalfLifeFollowsIsNamedThoughItWidensTheIntervals() throws Exception {
     start(line().halfLife(Span.AUTO));
-    for (int i = 0; i < 20; i++) feed("fine-" + i, Table.line(i, 600));
+    for (int i = 0; i < 8; i++) feed("fine-" + i, Table.line(i, 600));
     Table drifts = Table.line(20, 600);
-    for (int i = 0; i < 600; i++) drifts.y[i] += i * 0.015;
+    for (int i = 0; i < 600; i++) drifts.y[i] += i * 0.012;
     feed("drifts", drifts);
 
-    assertThat(gravest(tableOf(21)))
+    assertThat(gravest(tableOf(9)))
         .filteredOn(line -> line.endsWith(" drifted"))
         .containsExactly("drifts drifted");
   }
@@ -137,7 +137,7 @@ class FleetViewTest {
   private static int height(JsonNode path) {
     int[] ys =
         Arrays.stream(path.asText().split("L"))
-            .mapToInt(point -> Integer.parseInt(point.split(" ")[1]))
+            .mapToInt(point -> Integer.parseInt(point.substring(point.indexOf(' ') + 1)))
             .sorted()
             .toArray();
     return ys[ys.length - 1] - ys[0];
