@@ -25,6 +25,6 @@ export function timeText(seconds) {
  */
 export function sinceText({ concern, since, sinceRow }) {
   const when = sinceRow ? `row ${count(sinceRow)}` : since == null ? "" : timeText(since);
-  const exact = concern === "stale" || concern === "changed";
-  return when && `since ${exact ? "" : "about "}${when}`;
+  if (concern === "stale") return when && `(silent since ${when})`;
+  return when && `since ${concern === "changed" ? "" : "about "}${when}`;
 }
