@@ -164,6 +164,7 @@ public final class Covariance {
    * @param error its standard error
    * @param toEdge the likeliest move of the parameters that raises it to the end of its interval
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Direction(double error, double[] toEdge) {}
 
   /**

@@ -30,6 +30,9 @@ final class Crossings {
   private static final double SHORTEST = 1e-10;
   private static final double HORIZON = 1e9;
 
+  /** Down to this many widths from zero, the shortest step shrinks too, as a logarithm needs. */
+  private static final double NEAR_ZERO = 1e-15;
+
   /** After so many steps none shrinks, which bounds the cost of a function that never calms. */
   private static final int CAREFUL_STEPS = 5_000;
 
@@ -83,7 +86,8 @@ final class Crossings {
     double step = LONGEST * width;
     for (int steps = 0; places[0] != to && (all || found.isEmpty()); steps++) {
       if (!all && Double.isNaN(values[0])) return;
-      double shortest = Math.max(SHORTEST * width, 16 * Math.ulp(places[0]));
+      double scale = Math.min(width, Math.max(Math.abs(places[0]), NEAR_ZERO * width));
+      double shortest = Math.max(SHORTEST * scale, 16 * Math.ulp(places[0]));
       double left = Math.abs(to - places[0]);
       step = Math.min(Math.max(step, shortest), left);
       probe(step == left ? to : places[0] + Math.copySign(step, to - from));

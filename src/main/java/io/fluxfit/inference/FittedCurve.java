@@ -24,6 +24,7 @@ public final class FittedCurve implements Calibration {
    * @param variables in reading order, as all that follows is
    * @param inputs the places of those that the right side reads
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Compiled(
       Model model, ColumnOrder order, Predictor predictor, List<String> variables, int[] inputs) {}
 

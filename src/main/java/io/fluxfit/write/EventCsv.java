@@ -31,6 +31,7 @@ public final class EventCsv implements EventWriter {
    *
    * @param path the keys that lead from the field's value to the cell's
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Column(String heading, String... path) {}
 
   private final CsvRows csv;

@@ -158,4 +158,17 @@ class CalibrationTest {
     assertThat(step.solve("x", Map.of("y", 17)).solved()).isCloseTo(7, within(0.05));
     assertThat(step.solve("x", Map.of("y", 5.1)).solved()).isCloseTo(5, within(1e-9));
   }
+
+  @Test
+  void aLogarithmIsSolvedOverManyDecades() {
+    Calibration electrode =
+        Table.curve(1, 29, i -> Math.pow(10, -i / 2.0), Math::log10, 0.01)
+            .fit(Fitter.of("y ~ log10(x)", "x"))
+            .calibration();
+    for (double reading : new double[] {-3, -13.5, -17}) {
+      Solution solution = electrode.solve("x", Map.of("y", reading));
+      assertThat(Math.log10(solution.low())).isBetween(reading - 0.05, reading);
+      assertThat(Math.log10(solution.high())).isBetween(reading, reading + 0.05);
+    }
+  }
 }

@@ -69,9 +69,11 @@ class AnswersOutputTest {
                 .out())
         .containsPattern("key +reaches 210 .* daily +95%")
         .containsPattern(
-            "fast +in 12 days \\(9 to 17\\) +2026-01-23 .* 5.00 +± 0.4.*\n"
-                + "slow +in 210 days \\(\\d+ to never\\) .*\n"
-                + "flat +stays below, or crosses in \\d+ days at the soonest ");
+            """
+            fast +in 12 days \\(9 to 17\\) +2026-01-23 .* 5.00 +± 0.4.*
+            slow +in 210 days \\(\\d+ to never\\) .*
+            flat +stays below, or crosses in \\d+ days at the soonest .*
+            """);
   }
 
   @Test
