@@ -141,12 +141,9 @@ public final class KafkaFit {
   /**
    * In the place of {@link #run}: this process's share of the rows, for work that keeps no state,
    * such as predicting. Each comes at least once. It ends after {@link #stop}.
-   *
-   * @param beforeCommit makes the output for the batches that have had their receipts durable
    */
-  public Flux<Batch> batches(Settings settings, Runnable beforeCommit) {
-    return new TopicRows(source, client, settings, options, notices, beforeCommit)
-        .batches(ended::isDone);
+  public Flux<Batch> batches(Settings settings) {
+    return new TopicRows(source, client, settings, options, notices).batches(ended::isDone);
   }
 
   /** Runs until the end, or until the transactions need more time or the topic is deleted. */

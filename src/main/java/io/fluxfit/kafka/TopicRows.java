@@ -35,7 +35,6 @@ final class TopicRows {
   private final KafkaUrl url;
   private final Map<String, String> client;
   private final Settings settings;
-  private final Runnable beforeCommit;
   private final RecordDecoder decoder;
   private final Map<TopicPartition, OffsetAndMetadata> done = new ConcurrentHashMap<>();
 
@@ -44,12 +43,10 @@ final class TopicRows {
       Map<String, String> client,
       Settings settings,
       ReadOptions options,
-      Consumer<String> notices,
-      Runnable beforeCommit) {
+      Consumer<String> notices) {
     this.url = url;
     this.client = client;
     this.settings = settings;
-    this.beforeCommit = beforeCommit;
     decoder = new RecordDecoder(settings, options, new TaskReporter(event -> {}, notices)::once);
   }
 
@@ -115,7 +112,6 @@ final class TopicRows {
     done.keySet().retainAll(consumer.assignment());
     Map<TopicPartition, OffsetAndMetadata> offsets = Map.copyOf(done);
     if (offsets.isEmpty()) return;
-    beforeCommit.run();
     try {
       consumer.commitSync(offsets, LONGEST_COMMIT);
       offsets.forEach(done::remove);

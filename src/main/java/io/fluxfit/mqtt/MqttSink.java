@@ -120,6 +120,18 @@ public final class MqttSink implements AutoCloseable {
         "cannot publish events on %s: %s; %d dropped so far".formatted(url, reason, count));
   }
 
+  /** Waits a few seconds at most, and tells whether every event is confirmed or dropped. */
+  public boolean drain() {
+    try {
+      if (!room.tryAcquire(MOST_WAITING, DRAIN_SECONDS, TimeUnit.SECONDS)) return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+    room.release(MOST_WAITING);
+    return true;
+  }
+
   /** How many events could not be published. Any thread may ask. */
   public long dropped() {
     return lost.get();
@@ -154,19 +166,15 @@ public final class MqttSink implements AutoCloseable {
   /** Waits a few seconds for the broker to confirm the rest, and disconnects. */
   @Override
   public void close() {
-    try {
-      int waiting = MOST_WAITING - room.availablePermits();
-      // It goes on for as long as the broker makes progress.
-      while (!room.tryAcquire(MOST_WAITING, DRAIN_SECONDS, TimeUnit.SECONDS)) {
-        int left = MOST_WAITING - room.availablePermits();
-        if (left == waiting) {
-          lost.addAndGet(left);
-          break;
-        }
-        waiting = left;
+    int waiting = MOST_WAITING - room.availablePermits();
+    // It goes on for as long as the broker makes progress.
+    while (!drain()) {
+      int left = MOST_WAITING - room.availablePermits();
+      if (left == waiting) {
+        lost.addAndGet(left);
+        break;
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      waiting = left;
     }
     connection.close();
     sending.dispose();

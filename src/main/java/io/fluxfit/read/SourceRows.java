@@ -5,6 +5,8 @@ import io.fluxfit.formula.syntax.FormulaException;
 import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.source.FileBookmarks;
 import io.fluxfit.read.spi.ReadRequest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +28,11 @@ final class SourceRows implements AutoCloseable {
   private volatile InspectedSource current;
   private volatile boolean closed;
   private @Nullable ChunkedReader reader;
+
+  /** The columns of a followed log's first file, and their places in the present one if others. */
+  private final List<String> firstColumns;
+
+  private int @Nullable [] moved;
   private Supplier<ChunkedReader> starter =
       () -> {
         throw new IllegalStateException("not started");
@@ -42,6 +49,7 @@ final class SourceRows implements AutoCloseable {
         naming(
             () -> new InspectedSource(source, request, binds, null, notes),
             binds ? "; `join` or `average` lines up files that have different columns" : "");
+    firstColumns = current.columns();
   }
 
   InspectedSource inspected() {
@@ -87,10 +95,24 @@ final class SourceRows implements AutoCloseable {
     while (rows == null && source.isFollowed() && !closed) {
       current.close();
       current = new InspectedSource(source, current.continuation(), true, current, notes);
+      List<String> columns = current.columns();
+      moved =
+          columns.equals(firstColumns)
+              ? null
+              : firstColumns.stream().mapToInt(columns::indexOf).toArray();
       reader = starter.get();
       rows = reader.next();
     }
-    return rows;
+    int[] places = moved;
+    if (rows == null || places == null) return rows;
+    return new BatchWithCells(
+        rows.batch(), rows.cells().stream().map(cells -> pick(cells, places)).toList());
+  }
+
+  private static List<String> pick(List<String> cells, int[] places) {
+    List<String> picked = new ArrayList<>();
+    for (int place : places) picked.add(place >= 0 && place < cells.size() ? cells.get(place) : "");
+    return picked;
   }
 
   /** Says which lines were read, and returns why none could be used, if so. */

@@ -88,7 +88,8 @@ public final class InputSource implements RowSource {
   @Override
   public Flux<Batch> batches(Job job) {
     input.onNote(job::say);
-    input.requireUsableRow();
+    // A row that no fit could learn may still be predicted.
+    if (!job.request().applied()) input.requireUsableRow();
     return input.inTurns(turn -> batches(job, turn));
   }
 

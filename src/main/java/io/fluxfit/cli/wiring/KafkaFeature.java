@@ -28,9 +28,6 @@ public final class KafkaFeature implements Connector {
       description = "A properties file of Kafka client and Streams settings, security included.")
   private @Nullable Path config;
 
-  /** Waits until what was published is written. */
-  private Runnable flush = () -> {};
-
   @Override
   public boolean publishesTo(String url) {
     return KafkaUrl.isMeant(url);
@@ -51,8 +48,7 @@ public final class KafkaFeature implements Connector {
             "it would read its own output; publish to another topic");
       KafkaSink opened = new KafkaSink(target, clientSettings(), job::say);
       job.onEnd(opened);
-      job.publishThrough(new Outlet(opened::send, opened::dropped));
-      flush = opened::flush;
+      job.publishThrough(new Outlet(opened::send, opened::drain, opened::dropped));
     } else if (!consumes) {
       options.refuse("needs a kafka:// address", "--kafka-config");
     }
@@ -101,13 +97,13 @@ public final class KafkaFeature implements Connector {
     if (job instanceof FitJob && options.publish() != null)
       fit.publishTo(KafkaUrl.parse(options.publish()));
     job.watchOutage(fit::outage);
-    return new KafkaSource(fit, flush, job.request().bindWithoutHeader());
+    return new KafkaSource(fit, job.request().bindWithoutHeader());
   }
 
-  private record KafkaSource(KafkaFit fit, Runnable flush, Model model) implements RowSource {
+  private record KafkaSource(KafkaFit fit, Model model) implements RowSource {
     @Override
     public Flux<Batch> batches(Job job) {
-      return fit.batches(job.settings(), flush);
+      return fit.batches(job.settings());
     }
 
     /** It runs on the subscriber's thread, which is the job's own. */

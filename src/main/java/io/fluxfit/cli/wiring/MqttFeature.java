@@ -105,7 +105,7 @@ public final class MqttFeature implements Connector {
     MqttSink opened = new MqttSink(target, access(job), job.name(), id);
     sink = opened;
     job.onEnd(opened);
-    job.publishThrough(new Outlet(opened::send, opened::dropped));
+    job.publishThrough(new Outlet(opened::send, opened::drain, opened::dropped));
     if (job.process().serves()) MetricsFeature.of(job.process()).bind(opened.meters(job.name()));
   }
 

@@ -63,9 +63,10 @@ public final class KafkaSink implements AutoCloseable {
             });
   }
 
-  /** Waits until what is queued has been written or given up on. */
-  public void flush() {
+  /** Waits until what is queued has been written or given up on, and so is always true. */
+  public boolean drain() {
     producer.flush();
+    return true;
   }
 
   /** How many events could not be published. */
