@@ -25,8 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One formula of a comparison: its fit of each key, and how far those miss. */
 final class Candidate {
-  private record Fit(
-      Calibration curve, double[] parameters, double loss, Misses fitted, Misses held) {}
+  private static final class Fit {
+    final Calibration curve;
+    final double[] parameters;
+    final double loss;
+    final Misses fitted = new Misses();
+    final Misses held = new Misses();
+
+    Fit(Result result, List<String> names) {
+      curve = result.calibration();
+      parameters = names.stream().mapToDouble(result.parameters()::get).toArray();
+      loss = result.loss();
+    }
+  }
 
   private static final int BLOCK = 256;
 
@@ -57,15 +68,15 @@ final class Candidate {
     this.settings = settings;
     this.columns = columns;
     model = settings.model();
-    variables = new RowVariables(model, columns, key -> Origin.FRESH);
+    variables = new RowVariables(model, columns, key -> Origin.FRESH, true);
     sides = model.evaluator();
     block = new double[model.variables().size()][BLOCK];
   }
 
   /** The column that it predicts, as it is or by undoing its left side; null if there is none. */
   @Nullable String explained() {
-    int plain = sides.variableOf(0);
-    return plain >= 0 ? model.variables().get(plain) : model.solvedTarget();
+    int place = Columns.explained(model);
+    return place < 0 ? null : model.variables().get(place);
   }
 
   /** Makes it measure misses in the units of the column that it {@link #explained}. */
@@ -106,9 +117,7 @@ final class Candidate {
       failure = result.reason();
       return;
     }
-    double[] parameters =
-        model.parameters().stream().mapToDouble(result.parameters()::get).toArray();
-    Fit fit = new Fit(result.calibration(), parameters, result.loss(), new Misses(), new Misses());
+    Fit fit = new Fit(result, model.parameters());
     fits.merge(result.key(), fit, (one, other) -> other.loss < one.loss ? other : one);
   }
 

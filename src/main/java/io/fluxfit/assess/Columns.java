@@ -8,9 +8,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Models that are never fitted: they only tell a source which columns to read. */
+/** The columns of models. Those made here are never fitted, and only tell a source what to read. */
 public final class Columns {
   private Columns() {}
+
+  /** The place of the column that a model predicts, as it is or by undoing its left side; or -1. */
+  public static int explained(Model model) {
+    String solved = model.solvedTarget();
+    return solved != null ? model.variables().indexOf(solved) : model.evaluator().variableOf(0);
+  }
 
   /** The columns of all these models, with the first one's targets as the targets. */
   public static Model of(List<Model> models) {

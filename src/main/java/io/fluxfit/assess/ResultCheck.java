@@ -29,8 +29,8 @@ public final class ResultCheck {
     fit = result.calibration();
     Model model = result.model();
     Origin origin = new Origin(result.history().nextRow(), result.history().firstTime());
-    variables = new RowVariables(model, model.columns(), key -> origin);
-    scorer = new Scorer(model);
+    variables = new RowVariables(model, model.columns(), key -> origin, false);
+    scorer = new Scorer(model, variables);
     ranges =
         model.variables().stream()
             .map(name -> result.ranges().getOrDefault(name, EVERYWHERE))
@@ -44,9 +44,9 @@ public final class ResultCheck {
       String key = batch.key(row);
       if (key != null && result.key() != null && !Objects.equals(key, result.key())) continue;
       double[] values = variables.next(batch, row);
-      if (batch.skipped(row) != null || variables.unusableAmong(inputs) >= 0) continue;
+      if (batch.skipped(row) != null || variables.problem(inputs, ranges) != null) continue;
       boolean weighted = batch.isWeighted() && batch.weight(row) > 0;
-      scorer.score(weighted ? fit.withWeight(batch.weight(row)) : fit, ranges, values, misses);
+      scorer.score(weighted ? fit.withWeight(batch.weight(row)) : fit, values, misses);
     }
   }
 

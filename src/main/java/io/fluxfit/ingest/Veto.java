@@ -24,7 +24,7 @@ public final class Veto {
   public Veto(Settings settings, List<String> columns) {
     Problem problem = new Problem(settings);
     Model model = problem.model;
-    variables = new RowVariables(model, columns, key -> Origin.FRESH);
+    variables = new RowVariables(model, columns, key -> Origin.FRESH, true);
     domain = new DomainCheck(new Linearizer(problem));
     block = new Rows(problem.variables, Rows.BLOCK);
     inputs = model.rightSidePlaces();

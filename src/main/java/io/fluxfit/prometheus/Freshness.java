@@ -15,12 +15,12 @@ import java.util.TreeSet;
  * newest sample behind each series was taken. Where it cannot say, an unchanged value is a repeat.
  */
 final class Freshness {
-  private final List<String> selectors;
+  private final List<String> timeQueries;
   private boolean answerable;
 
   Freshness(String query) {
-    selectors = Selectors.in(query);
-    answerable = !selectors.isEmpty();
+    timeQueries = Selectors.sampleTimes(query);
+    answerable = !timeQueries.isEmpty();
   }
 
   /**
@@ -72,8 +72,8 @@ final class Freshness {
               : '"' + label.replaceAll("[\\\\\"]", "\\\\$0") + '"');
     // The label keeps "or" from dropping a later selector's series that has the same labels.
     StringJoiner query = new StringJoiner(" or ", by.toString(), ")");
-    for (int i = 0; i < selectors.size(); i++) {
-      String times = "timestamp(" + selectors.get(i) + ")";
+    for (int i = 0; i < timeQueries.size(); i++) {
+      String times = timeQueries.get(i);
       query.add(
           i == 0 ? times : "label_replace(" + times + ", 'fluxfit_selector', '" + i + "', '', '')");
     }

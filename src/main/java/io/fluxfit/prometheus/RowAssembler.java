@@ -175,6 +175,8 @@ final class RowAssembler {
         reader.skip(Skip.UNPAIRED, ambiguity, key(match, step), into);
       } else if (isFresh(step)) {
         read.forEach((name, column) -> fields.put(name, text(column, match, step)));
+        // In a part, an empty field would be a reading that failed.
+        if (partial) fields.values().removeIf(String::isEmpty);
         reader.append(fields, null, into);
       } else {
         reader.skip(

@@ -28,13 +28,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Against a real server, which refuses to load more than 30,000 samples for one query. */
+/** Against a real server, which refuses to load more than 3,000 samples for one query. */
 @Timeout(120)
 class PrometheusSourceTest {
-  private static final int READINGS = 200;
-
-  /** The first reading; the others follow each minute, and the last is well in the past. */
-  private static final long START = (Instant.now().getEpochSecond() / 60 - READINGS - 10) * 60;
+  private static final int READINGS = 40;
 
   private static final StringBuilder CSV = new StringBuilder("time,s,x,y\n");
   private static StoredHistory server;
@@ -45,19 +42,24 @@ class PrometheusSourceTest {
   static void store(@TempDir Path data) throws IOException, InterruptedException {
     StringBuilder samples = new StringBuilder();
     Random random = new Random(1);
+    // A reading each minute, and the last is well in the past.
+    long start = (Instant.now().getEpochSecond() / 60 - READINGS - 10) * 60;
     for (int i = 0; i < READINGS; i++) {
-      long time = START + 60L * i;
+      long time = start + 60L * i;
       for (String sensor : List.of("a", "b\\\"c")) {
         // Whole numbers, so that many a new sample equals the one before.
         int x = random.nextInt(3);
         long y = Math.round((sensor.equals("a") ? 2 : 5) * x + random.nextGaussian());
         samples.append("raw{job=\"field\",s=\"%s\"} %d %d\n".formatted(sensor, x, time));
         samples.append("ref{job=\"lab\",s=\"%s\"} %d %d\n".formatted(sensor, y, time));
+        samples.append("late{s=\"%s\"} %d %d\n".formatted(sensor, y, time + 25));
         if (sensor.equals("a"))
           CSV.append("%s,a,%d,%d\n".formatted(Instant.ofEpochSecond(time), x, y));
       }
       samples.append("ambient{room=\"roof\"} %d %d\n".formatted(i, time));
-      samples.append("pod{pod=\"%s\"} %d %d\n".formatted(i < 100 ? "old" : "new", i, time));
+      samples.append(
+          "pod{pod=\"%s\"} %d %d\n".formatted(i < READINGS / 2 ? "old" : "new", i, time));
+      if (i % 10 == 0) samples.append("rare %d %d\n".formatted(i / 20, time));
       for (int depth = 1; depth <= 3; depth++)
         samples.append("soil{depth=\"%d\"} %d %d\n".formatted(depth, 20 - 2 * depth, time));
     }
@@ -65,7 +67,7 @@ class PrometheusSourceTest {
     long now = Instant.now().getEpochSecond();
     for (long tenth = 10 * (now - 10); tenth < 10 * (now + 300); tenth++)
       samples.append("live %d %d.%d\n".formatted(tenth, tenth / 10, tenth % 10));
-    server = new StoredHistory(data, samples, "--query.max-samples=30000");
+    server = new StoredHistory(data, samples, "--query.max-samples=3000");
   }
 
   @AfterAll
@@ -74,7 +76,7 @@ class PrometheusSourceTest {
   }
 
   private static Outcome fit(String formula, String... flags) {
-    Stream<String> call = Stream.of("fit", formula, server.url(), "-o", "json", "--since", "4h");
+    Stream<String> call = Stream.of("fit", formula, server.url(), "-o", "json", "--since", "1h");
     return Fluxfit.run(Stream.concat(call, Stream.of(flags)).toArray(String[]::new));
   }
 
@@ -154,6 +156,57 @@ class PrometheusSourceTest {
   }
 
   @Test
+  void samplesOfDifferentStepsAreJoined() {
+    Outcome outcome =
+        fit(
+            "y ~ x",
+            "--query",
+            "x=raw",
+            "--query",
+            "y=late",
+            "--key=s",
+            "--step=10s",
+            "--join=40s");
+    assertSameFit(outcome.events().get(0), "y ~ x");
+  }
+
+  @Test
+  void anOffsetLosesNoSample() {
+    Outcome outcome = fit("y ~ elapsed", "--query", "y=rare offset 3m");
+    assertThat(outcome.result().get("n").asInt()).isEqualTo(READINGS / 10);
+  }
+
+  @Test
+  void aResultOfAFileNeedsNoTimeColumn() throws IOException {
+    String data = CSV.toString().replace("time,", "when,");
+    String json = Fluxfit.pipe(data, "fit", "y ~ x + elapsed", "--time=when", "-o", "json").out();
+    String saved = Files.writeString(folder.resolve("fit.json"), json).toString();
+    Outcome scored =
+        Fluxfit.run(
+            "predict",
+            saved,
+            server.url(),
+            "--query",
+            "x=raw{s='a'}",
+            "--query",
+            "y=ref{s='a'}",
+            "--since=1h",
+            "--score",
+            "-o",
+            "json");
+    assertThat(scored.events()).as(scored.err()).hasSize(1);
+    assertThat(scored.events().get(0).get("bias").asDouble()).isCloseTo(0, within(1e-9));
+  }
+
+  @Test
+  void aRangeOfMoreStepsThanTheServerAllowsIsPaged() {
+    Outcome outcome =
+        Fluxfit.run(
+            "fit", "y ~ elapsed", server.url(), "--query=y=rare", "--step=5s", "-o", "json");
+    assertThat(outcome.result().get("n").asInt()).isEqualTo(READINGS / 10);
+  }
+
+  @Test
   void aMisspeltMetricIsNamed() {
     Outcome outcome = fit("y ~ elapsed", "--query", "y=ambiant", "--key", "room");
     assertThat(outcome.err()).contains("shows no series: ambiant");
@@ -200,7 +253,7 @@ class PrometheusSourceTest {
     List<JsonNode> results = new ArrayList<>();
     for (String[] run :
         new String[][] {
-          {"150m", "20s"}, {"100m", "7s"}, {"99m", "1m"}, {"0.001s", "1m"}, {"0.001s", "1s"}
+          {"35m", "20s"}, {"25m", "7s"}, {"24m", "1m"}, {"0.001s", "1m"}, {"0.001s", "1s"}
         }) {
       results.add(
           fit(
@@ -217,7 +270,7 @@ class PrometheusSourceTest {
                   run[1])
               .result());
     }
-    assertThat(results.get(0).get("n").asInt()).isBetween(55, 70);
+    assertThat(results.get(0).get("n").asInt()).isBetween(15, 20);
     assertSameFit(results.get(4), "y = a*x + b");
   }
 
@@ -227,14 +280,14 @@ class PrometheusSourceTest {
     PrometheusSource source =
         new PrometheusSource(server.url(), Map.of())
             .query("y", "live")
-            .since(Duration.ofSeconds(2))
+            .since(Duration.ofMillis(1500))
             .step(tenth)
             .delay(tenth)
             .follow();
     List<Batch> batches =
         source
             .batches(Fitter.of("y ~ elapsed").build().settings(), ReadOptions.defaults())
-            .take(18)
+            .take(13)
             .collectList()
             .block();
     List<Long> tenths = new ArrayList<>();
@@ -262,7 +315,7 @@ class PrometheusSourceTest {
             query:
               x: raw{s="a", job="field"}
               y: ref{s="a"}
-            since: 4h
+            since: 1h
         """;
     Path file = Files.writeString(folder.resolve("fits.yaml"), yaml.formatted(server.url()));
     Outcome run = Fluxfit.run("run", file.toString());
@@ -289,6 +342,6 @@ class PrometheusSourceTest {
             "-o",
             "json");
     assertThat(ranked.events().get(0).get("formula").asText()).isEqualTo("y ~ x");
-    assertThat(ranked.events().get(0).get("n").asInt()).isEqualTo(300);
+    assertThat(ranked.events().get(0).get("n").asInt()).isEqualTo(2 * READINGS * 3 / 4);
   }
 }

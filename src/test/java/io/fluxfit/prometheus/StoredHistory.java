@@ -30,6 +30,7 @@ final class StoredHistory implements AutoCloseable {
             "tsdb",
             "create-blocks-from",
             "openmetrics",
+            "--max-block-duration=54h",
             text.toString(),
             data.toString());
     assertThat(start(backfill, log).waitFor()).as(Files.readString(log)).isZero();

@@ -66,6 +66,11 @@ public final class PredictOptions extends JobOptions {
       description = "Each row's standard deviation, likewise.")
   private @Nullable String sigma;
 
+  @Option(
+      names = "--keep-codes",
+      description = "Take values such as -9999 for readings, however far from the fitted ones.")
+  private boolean keepsCodes;
+
   @Mixin private final ReadingOptions reading = new ReadingOptions();
 
   public SavedResults saved() {
@@ -102,6 +107,10 @@ public final class PredictOptions extends JobOptions {
 
   public boolean score() {
     return score;
+  }
+
+  public boolean keepsCodes() {
+    return keepsCodes;
   }
 
   /** Whether the rows' weights were asked for, and are not just those of the fit. */

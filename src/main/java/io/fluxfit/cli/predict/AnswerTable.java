@@ -61,7 +61,7 @@ final class AnswerTable implements RowReport {
       Solution solution = cursor.solve(solved);
       answer =
           new Estimate(solution.solved(), solution.low(), solution.high(), solution.extrapolated());
-      problem = solution.problem();
+      problem = cursor.problem(solution, solved);
     } else if (problem == null) {
       answer = cursor.predict();
       if (Double.isNaN(answer.predicted())) problem = "the formula has no value for these inputs";
@@ -91,6 +91,7 @@ final class AnswerTable implements RowReport {
   @Override
   public void flush() throws IOException {
     writer.flush();
+    if (publisher != null) publisher.awaitConfirmation();
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.fluxfit.cli.console.ExitStatus;
 import io.fluxfit.cli.options.PredictOptions;
 import io.fluxfit.cli.wiring.Outlet;
 import io.fluxfit.cli.wiring.ProcessContext;
+import io.fluxfit.cli.wiring.PrometheusFeature;
 import io.fluxfit.cli.wiring.RowJob;
 import io.fluxfit.cli.wiring.RowSource;
 import io.fluxfit.fit.Batch;
@@ -16,13 +17,18 @@ import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Header;
 import io.fluxfit.kafka.KafkaUrl;
+import io.fluxfit.read.BatchReader;
 import io.fluxfit.read.BatchWithCells;
 import io.fluxfit.read.cell.WeightRule;
+import io.fluxfit.read.source.ByteSource;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.rows.Aligner;
+import io.fluxfit.rows.TimeOrder;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.SavedResults;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 
@@ -53,6 +59,8 @@ final class PredictJob extends RowJob {
             ? RowNeeds.toSolve(model, input)
             : options.score() ? RowNeeds.toScore(model) : RowNeeds.toPredict(model);
     ReadOptions reading = options.readOptions(saved);
+    // Its rows have their time, whichever column held that of the fitted ones.
+    if (PrometheusFeature.isMeant(options)) reading = reading.toBuilder().time(null).build();
     // A Kafka record has a key of its own.
     if (saved.isKeyed() && reading.key() == null && !KafkaUrl.isMeant(options.source()))
       throw new IllegalArgumentException(
@@ -60,7 +68,8 @@ final class PredictJob extends RowJob {
     Model read = reading.partial() ? model : modelToRead(model);
     request = ReadRequest.toApply(read, reading, needs.columns);
     settings = options.reading().settings(read).with(Setting.NAME, saved.name());
-    cursor = new SavedFitCursor(saved, read.columns(), reading, needs.variables);
+    cursor =
+        new SavedFitCursor(saved, read.columns(), reading, needs.variables, options.keepsCodes());
   }
 
   /** A bare number from a broker is read as the target, so the one column needed is made that. */
@@ -101,7 +110,9 @@ final class PredictJob extends RowJob {
   protected int work() throws IOException {
     RowSource source = connectAndOpen();
     List<String> columns =
-        Aligner.serves(settings) || options.score() ? List.of() : source.columns();
+        Aligner.serves(settings) || options.score() || needsSorting(source)
+            ? List.of()
+            : source.columns();
     if (options.namesWeight() && !source.columns().isEmpty())
       Objects.requireNonNull(WeightRule.from(readOptions()))
           .columnsIn(new Header(source.columns()));
@@ -111,6 +122,21 @@ final class PredictJob extends RowJob {
         rows -> take(rows, report));
     report.finish();
     return summarise();
+  }
+
+  /** Whether the file runs newest first, and that matters. Sorted rows keep no text. */
+  private boolean needsSorting(RowSource source) {
+    if (!saved.model().readsEarlierRows() || source.columns().isEmpty() || !isFinishedFile())
+      return false;
+    try (BatchReader file = new BatchReader(ByteSource.file(Path.of(options.source())), request)) {
+      BatchWithCells first = file.records(settings.needsTime()).blockFirst();
+      return first != null && TimeOrder.isNewestFirst(first.batch(), 1);
+    }
+  }
+
+  private boolean isFinishedFile() {
+    String name = options.source();
+    return !options.follow() && !PredictOptions.isUrl(name) && Files.isRegularFile(Path.of(name));
   }
 
   private RowReport report(List<String> columns) throws IOException {
@@ -125,11 +151,19 @@ final class PredictJob extends RowJob {
             : new OwnColumns.AsWritten(columns),
         console,
         options.output(),
-        outlet == null ? null : new AnswerPublisher(outlet, name(), cursor, needs));
+        outlet == null
+            ? null
+            : new AnswerPublisher(outlet, name(), cursor, needs, process()::isStopped));
   }
 
   private void take(BatchWithCells rows, RowReport report) throws IOException {
     Batch batch = rows.batch();
+    boolean unsorted = cursor.rowNumber() == 0 && !rows.cells().isEmpty();
+    if (unsorted && saved.model().readsEarlierRows() && TimeOrder.isNewestFirst(batch, 2)) {
+      throw new IllegalArgumentException(
+          "the rows run newest first, and the formula depends on their order; sort them, or give"
+              + " a file without --follow");
+    }
     for (int row = 0; row < batch.size(); row++) {
       String problem = cursor.load(batch, row);
       Skip mark = batch.skipped(row);

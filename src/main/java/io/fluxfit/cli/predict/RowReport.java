@@ -13,7 +13,7 @@ interface RowReport {
    */
   RowFate add(BatchWithCells rows, int row, @Nullable String problem) throws IOException;
 
-  /** A batch has ended, and the source may be long in giving the next. */
+  /** A batch has ended. Its rows are acknowledged to their source once this returns. */
   default void flush() throws IOException {}
 
   /** The rows have ended. */

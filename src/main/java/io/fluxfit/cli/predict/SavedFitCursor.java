@@ -1,9 +1,12 @@
 package io.fluxfit.cli.predict;
 
+import io.fluxfit.assess.Columns;
+import io.fluxfit.assess.Scorer;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Calibration;
 import io.fluxfit.fit.Calibration.Estimate;
 import io.fluxfit.fit.Calibration.Solution;
+import io.fluxfit.fit.Range;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Evaluator;
@@ -30,6 +33,7 @@ final class SavedFitCursor {
   private final RowVariables supplier;
   private final Evaluator sides;
   private final int[] needed;
+  private final int target;
   private final @Nullable WeightRule rule;
 
   /** The places of the variables that the weight reads; null if it reads other columns too. */
@@ -45,12 +49,18 @@ final class SavedFitCursor {
    *
    * @param needed the places of the variables that a row must have
    */
-  SavedFitCursor(SavedResults saved, List<String> columns, ReadOptions options, int[] needed) {
+  SavedFitCursor(
+      SavedResults saved,
+      List<String> columns,
+      ReadOptions options,
+      int[] needed,
+      boolean keepsCodes) {
     this.saved = saved;
     this.needed = needed;
     model = saved.model();
     sides = model.evaluator();
-    supplier = new RowVariables(model, columns, this::origin);
+    supplier = new RowVariables(model, columns, this::origin, keepsCodes);
+    target = Columns.explained(model);
     rule = WeightRule.from(options);
     int[] places =
         rule == null
@@ -82,8 +92,11 @@ final class SavedFitCursor {
           ? "the key is missing"
           : "there is no fit for the key " + Printable.excerpt(key);
     if (!own.usable()) return "the saved fit is not usable: " + own.status();
-    int unusable = supplier.unusableAmong(needed);
-    return unusable < 0 ? null : supplier.problem(unusable);
+    return supplier.problem(needed, own.ranges());
+  }
+
+  Scorer scorer() {
+    return new Scorer(model, supplier);
   }
 
   Model model() {
@@ -118,9 +131,11 @@ final class SavedFitCursor {
   /** The left side. Where the weight reads the target, as 1/y^2 does, the prediction stands in. */
   Estimate predict() {
     if (operands != null && Double.isNaN(weight)) {
-      double target = fit().calibration().predictTarget(variables).predicted();
+      double expected = fit().calibration().predictTarget(variables).predicted();
       weighWith(
-          model.leftSidePlaces().length == 1 || model.solvedTarget() != null ? target : Double.NaN);
+          model.leftSidePlaces().length == 1 || model.solvedTarget() != null
+              ? expected
+              : Double.NaN);
     }
     return calibration().predict(variables);
   }
@@ -132,6 +147,23 @@ final class SavedFitCursor {
     if (operands == null || !Double.isNaN(weight)) return solution;
     weighWith(solution.solved());
     return calibration().solve(name, variables);
+  }
+
+  /** Why this solution for this input is no answer; null if it is one. */
+  @Nullable String problem(Solution solution, int input) {
+    if (target < 0 || !solution.extrapolated()) return solution.problem();
+    // A result has no range for its target, so the ends of the curve stand in.
+    Range fitted = fit().ranges().get(input);
+    double first = targetAt(input, fitted.low());
+    double last = targetAt(input, fitted.high());
+    String code = supplier.code(target, Math.min(first, last), Math.max(first, last));
+    return code != null ? code : solution.problem();
+  }
+
+  private double targetAt(int input, double value) {
+    double[] values = variables.clone();
+    values[input] = value;
+    return fit().calibration().predictTarget(values).predicted();
   }
 
   private void weighWith(double standIn) {

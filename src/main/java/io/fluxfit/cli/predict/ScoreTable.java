@@ -26,7 +26,7 @@ final class ScoreTable implements RowReport {
     this.cursor = cursor;
     this.syntax = syntax;
     this.out = out;
-    scorer = new Scorer(cursor.model());
+    scorer = cursor.scorer();
   }
 
   @Override
@@ -34,8 +34,7 @@ final class ScoreTable implements RowReport {
     if (problem != null) return new RowFate(false, problem);
     Misses misses = byKey.computeIfAbsent(rows.batch().key(row), key -> new Misses());
     long outside = misses.extrapolated();
-    String refusal =
-        scorer.score(cursor.calibration(), cursor.fit().ranges(), cursor.variables(), misses);
+    String refusal = scorer.score(cursor.calibration(), cursor.variables(), misses);
     return new RowFate(misses.extrapolated() > outside, refusal);
   }
 

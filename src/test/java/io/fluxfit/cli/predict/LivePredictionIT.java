@@ -72,4 +72,43 @@ class LivePredictionIT {
       assertThat(outcome.status()).isZero();
     }
   }
+
+  @Test
+  void aReadingIsAcknowledgedOnlyOnceItsAnswerIsPublished() throws Exception {
+    String fit = Fluxfit.pipe("x,y\n1,2\n2,4\n3,6\n", "fit", "y = a*x", "-o", "json").out();
+    String saved = Files.writeString(folder.resolve("fit.json"), fit).toString();
+    try (Mosquitto from = new Mosquitto(folder.resolve("from"));
+        Mosquitto to = new Mosquitto(folder.resolve("to"))) {
+      String[] call = {
+        "predict", saved, from.url("x"), "--mqtt-client-id=probe", "--publish", to.url("true")
+      };
+      try (Running first = Fluxfit.start(call)) {
+        from.awaitSubscriber("x");
+        to.stop();
+        from.publish("x", "2.5");
+        Programs.await("the answer", PATIENCE, () -> first.out().contains(",2.5,"));
+        // Time for an acknowledgement that came too early to reach the broker.
+        Thread.sleep(300);
+      }
+      to.start();
+      try (Running second = Fluxfit.start(call)) {
+        Programs.await("the reading again", PATIENCE, () -> second.out().contains(",2.5,"));
+        assertThat(second.terminate().status()).isZero();
+      }
+    }
+  }
+
+  @Test
+  void aFollowedLogMayComeBackWithOtherColumns() throws Exception {
+    String fit = Fluxfit.pipe("x,y\n1,2\n2,4\n3,6\n", "fit", "y = a*x", "-o", "json").out();
+    String saved = Files.writeString(folder.resolve("fit.json"), fit).toString();
+    Path log = Files.writeString(folder.resolve("log.csv"), "note,x\nfirst,1\n");
+    try (Running predict = Fluxfit.start("predict", saved, log.toString(), "--follow")) {
+      Programs.await("the first row", PATIENCE, () -> predict.out().contains("first"));
+      Files.move(log, folder.resolve("log.1"));
+      Files.writeString(log, "x,note\n2,second\n");
+      Programs.await("the second row", PATIENCE, () -> predict.out().contains("second"));
+      assertThat(predict.terminate().out()).contains("\nsecond,2,");
+    }
+  }
 }

@@ -145,6 +145,9 @@ class PredictCommandTest {
         .isEqualTo(width(rows.get(0)));
     assertThat(Fluxfit.pipe("x\n0\n", "predict", saved, "--sigma", "typo").status()).isEqualTo(2);
 
+    assertThat(width(predict(saved, "x,sd\n0,1\n", "--sigma", "0").get(0)))
+        .isEqualTo(width(rows.get(1)));
+
     List<JsonNode> relative = predict(save(data, "y = a*x", "--sigma", "0.05*y"), "x\n1\n10\n");
     assertThat(width(relative.get(1))).isCloseTo(10 * width(relative.get(0)), within(1e-9));
   }
@@ -156,6 +159,46 @@ class PredictCommandTest {
     assertThat(rows.get(1).get("problem").asText()).contains("no earlier value");
     assertThat(rows.get(2).get("predicted").asDouble()).isCloseTo(6, within(1e-9));
     assertThat(rows.get(3).get("predicted").asDouble()).isCloseTo(8, within(1e-9));
+  }
+
+  @Test
+  void aLagLooksBackInTimeAlsoWhereTheFileRunsNewestFirst() throws IOException {
+    String saved = save("x,y\n1,0\n5,2\n2,10\n4,4\n1,8\n", "y = a*lag(x, 1)");
+    String data = "time,x\n2026-01-03,7\n2026-01-02,4\n2026-01-01,3\n";
+    String file = Files.writeString(folder.resolve("newest.csv"), data).toString();
+    List<JsonNode> rows = predict(saved, "", file);
+    assertThat(rows.get(2).get("time").asText()).startsWith("2026-01-03");
+    assertThat(rows.get(2).get("predicted").asDouble()).isCloseTo(8, within(1e-9));
+    assertThat(Fluxfit.pipe(data, "predict", saved).err()).contains("newest first");
+  }
+
+  @Test
+  void severalFilesNeedNoTarget() throws IOException {
+    String saved = save("x,y\n1,2\n2,4\n3,6\n", "y = a*x");
+    String first = Files.writeString(folder.resolve("a.csv"), "x\n1\n").toString();
+    String second = Files.writeString(folder.resolve("b.csv"), "x\n2\n").toString();
+    Outcome outcome = Fluxfit.run("predict", saved, first, second);
+    assertThat(outcome.out().lines()).hasSize(3);
+    assertThat(outcome.err()).isEmpty();
+  }
+
+  @Test
+  void aCodeForNoReadingGetsNoAnswerAndSpoilsNoOther() throws IOException {
+    String line = save("x,y\n1,2\n2,4.1\n3,6\n", "y = a*x");
+    assertThat(predict(line, "x\n-9999\n").get(0).get("problem").asText())
+        .isEqualTo("-9999 in x is a code for no reading");
+    assertThat(predict(line, "y\n-9999\n", "--solve", "x").get(0).get("problem").asText())
+        .isEqualTo("-9999 in y is a code for no reading");
+    assertThat(predict(line, "x\n-9999\n", "--keep-codes").get(0).get("predicted").asDouble())
+        .isNegative();
+
+    String curve = save("x,y\n1,3\n2,7\n3,21\n", "log(y) = a*x");
+    assertThat(predict(curve, "x,y\n2,9999\n2,7\n", "--score").get(0).get("n").asInt()).isOne();
+
+    String counter = save("c,y\n0,0\n100,100\n200,200\n44,300\n", "y = a*unwrap(c, 256)");
+    List<JsonNode> rows = predict(counter, "c\n100\n110\n-9999\n120\n");
+    assertThat(rows.get(2).get("predicted").isNull()).isTrue();
+    assertThat(rows.get(3).get("predicted").asDouble()).isCloseTo(120, within(1e-9));
   }
 
   @Test
