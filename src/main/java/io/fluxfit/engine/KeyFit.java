@@ -1,10 +1,9 @@
 package io.fluxfit.engine;
 
+import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.detect.Detector;
 import io.fluxfit.detect.EarlySpikes;
-import io.fluxfit.fit.Anomaly;
 import io.fluxfit.fit.Batch;
-import io.fluxfit.fit.Change;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
@@ -29,6 +28,7 @@ import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.FitRecord;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,12 +40,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyFit {
   /** The bytes of a key's small parts, and of its entries in tables. */
-  private static final int OVERHEAD = 200;
+  private static final int OVERHEAD = 240;
 
   private final FitContext context;
   private final @Nullable String key;
   private final Intake intake;
   final Heartbeat heartbeat = new Heartbeat();
+  private final DescentTurns turns = new DescentTurns();
+  private final KeyEvents events;
   private KeyModel model;
 
   /** What was learned on a clock that the stream has left, and may come back to. */
@@ -55,31 +57,7 @@ final class KeyFit {
   private KeyHistory history;
 
   private long observations;
-  private long anomalies;
-  private long changes;
   private int sinceDescent;
-
-  /** The latest row that was learned, and the latest time that one had. */
-  private long latestRow;
-
-  private double latestTime = Double.NaN;
-
-  /** The steps of the descent under way, counted over all learners in turn. */
-  private long turn;
-
-  private long turns;
-
-  /** Whose turn it is in the last descent. */
-  private int lastTurn;
-
-  /** The learner whose latest step has more iterates to report. */
-  private @Nullable Learner iterating;
-
-  /** Whether the learners have yet to hear that the source has ended. */
-  private boolean ending;
-
-  private boolean finishing;
-  private boolean finished;
 
   /** Whether a run or a period is over, and its result is yet to be given. */
   private boolean resultDue;
@@ -95,6 +73,7 @@ final class KeyFit {
     this.context = context;
     this.key = key;
     intake = new Intake(context.stage);
+    events = new KeyEvents(context, key, intake.timeline);
     model = newModel();
     history = context.budget.histories.newHistory(key != null);
   }
@@ -182,7 +161,7 @@ final class KeyFit {
         && model.learners[0].count() > 0
         && model.learners[0].steps() > 0) {
       model.learners[0].refresh();
-      report(model.learners[0]);
+      events.step(model.learners[0], heartbeat.stale());
     }
     if (model.sample.rows.size() == EarlySpikes.ROWS
         && model.learners[0].count() == EarlySpikes.ROWS) {
@@ -198,33 +177,23 @@ final class KeyFit {
     if (stage.size() == 0) return;
     if (context.demand.predicts()) predictStaged(predictOnly);
     if (predictOnly) return;
-    finished = false;
+    turns.finished = false;
     runReported = false;
-    latestRow = context.stage.number(stage.size() - 1);
-    double time = context.stage.time(stage.size() - 1);
-    if (!Double.isNaN(time)) latestTime = time;
+    events.noteStaged();
     if (context.demand.reportsSteps()) context.samples.noteRows(context.stage);
     int change = detector != null && context.demand.detects() ? scan(detector) : -1;
-    if (change < 0) {
-      learn(stage, staged(0), latest());
-      return;
-    }
-    Detector watching = Objects.requireNonNull(detector);
-    changes++;
-    EventOrigin when = staged(change);
+    if (change < 0) learn(stage, events.staged(0), events.latest());
+    else learnAround(change, Objects.requireNonNull(detector));
+  }
+
+  private void learnAround(int change, Detector watching) {
+    Rows stage = context.stage.rows;
+    EventOrigin when = events.staged(change);
     history.mark(Mark.Cause.CHANGE, when, Double.NaN);
-    context.outbox.add(
-        new Change(
-            context.settings.name(),
-            key,
-            model.learners[0].name,
-            when.row(),
-            context.assessor.named(watching.parametersBefore()),
-            when.time(),
-            when.run()));
+    events.change(model.learners[0], when, watching.parametersBefore());
     Rows after = stage.slice(change, stage.size());
     stage.setSize(change);
-    if (change > 0) learn(stage, staged(0), staged(change - 1));
+    if (change > 0) learn(stage, events.staged(0), events.staged(change - 1));
     boolean resets = context.settings.get(Setting.RESET_ON_CHANGE);
     if (resets) {
       restartLearners(Mark.Cause.CHANGE);
@@ -232,19 +201,7 @@ final class KeyFit {
       after = intake.countFrom(after);
     }
     watching.restart(!resets || !context.detectorSharesFit());
-    if (after.size() > 0) learn(after, when, latest());
-  }
-
-  private EventOrigin staged(int row) {
-    return new EventOrigin(context.stage.number(row), context.stage.time(row), run());
-  }
-
-  private EventOrigin latest() {
-    return new EventOrigin(latestRow, latestTime, run());
-  }
-
-  private long run() {
-    return intake.timeline == null ? 0 : intake.timeline.run();
+    if (after.size() > 0) learn(after, when, events.latest());
   }
 
   private int scan(Detector watching) {
@@ -252,32 +209,18 @@ final class KeyFit {
         context.stage.rows,
         model.learners[0],
         (row, predicted, actual, score) -> {
-          anomalies++;
           context.samples.noteAnomaly(row, score);
-          EventOrigin when = staged(row);
+          EventOrigin when = events.staged(row);
           history.mark(Mark.Cause.ANOMALY, when, actual - predicted);
-          context.outbox.add(
-              new Anomaly(
-                  context.settings.name(),
-                  key,
-                  model.learners[0].name,
-                  when.row(),
-                  predicted,
-                  actual,
-                  score,
-                  when.time(),
-                  when.run()));
+          events.anomaly(model.learners[0], when, predicted, actual, score);
         });
   }
 
   private void predictStaged(boolean predictOnly) {
-    Rows rows = context.stage.rows;
     for (Learner own : model.learners) {
-      // State that was saved with nobody listening has yet to be solved.
-      Learner learner = sinceDescent == 0 ? own.view() : own;
-      if (predictOnly || learner.status() != Status.WARMING_UP)
-        context.outbox.add(
-            context.assessor.prediction(learner, key, rows.row(0), rows.weight(0), staged(0)));
+      // With nobody listening, auto puts off its solve, and may have been saved so.
+      Learner learner = sinceDescent == 0 && own.name.equals(Optimizer.AUTO) ? own.view() : own;
+      if (predictOnly || learner.status() != Status.WARMING_UP) events.prediction(learner);
     }
   }
 
@@ -334,20 +277,13 @@ final class KeyFit {
 
   private void beginDescent() {
     sinceDescent = 0;
-    turn = 0;
-    turns = (long) context.descentSteps * model.learners.length;
+    turns.begin((long) context.descentSteps * model.learners.length);
   }
 
   /** Does the next piece of pending work, and returns false if there was none. */
   boolean advance() {
-    if (iterating != null) {
-      reportDescent(iterating);
-      return true;
-    }
-    if (turn < turns) {
-      Learner learner =
-          model.learners[model.learners.length == 1 ? 0 : (int) (turn % model.learners.length)];
-      if (learner.step(turn++ < model.learners.length)) reportDescent(learner);
+    if (turns.isUnderWay()) {
+      report(turns.step(model.learners));
       return true;
     }
     ClockChange change = intake.changeClock();
@@ -364,9 +300,7 @@ final class KeyFit {
       cross(boundary);
       return true;
     }
-    if (ending) for (Learner learner : model.learners) learner.noteEnd();
-    ending = false;
-    if (finishing && advanceLastDescent()) return true;
+    if (report(turns.lastStep(model.learners))) return true;
     if (!resultDue) return false;
     resultDue = false;
     context.outbox.addAll(results(true));
@@ -376,7 +310,7 @@ final class KeyFit {
   private void cross(Boundary boundary) {
     if (boundary == Boundary.RUN_START) {
       startAfresh(Mark.Cause.RUN);
-      restarted = run() > 1;
+      restarted = events.run() > 1;
       return;
     }
     resultDue = true;
@@ -395,28 +329,12 @@ final class KeyFit {
     return was;
   }
 
-  private boolean advanceLastDescent() {
-    for (int idle = 0; idle < model.learners.length; idle++) {
-      Learner learner = model.learners[lastTurn];
-      lastTurn = (lastTurn + 1) % model.learners.length;
-      if (!learner.finalStep()) continue;
-      reportDescent(learner);
-      return true;
-    }
-    finishing = false;
-    finished = true;
-    return false;
-  }
-
-  /** Reports a learner's step, or the next of its iterates. */
-  private void reportDescent(Learner learner) {
-    iterating = context.demand.reportsSteps() && learner.showIterate() ? learner : null;
-    report(learner);
-  }
-
-  private void report(Learner learner) {
-    if (context.demand.reportsSteps())
-      context.outbox.add(context.assessor.step(learner.view(), key, heartbeat.stale(), latest()));
+  /** Reports a learner's step, or the next of its iterates, and returns whether there was one. */
+  private boolean report(@Nullable Learner learner) {
+    if (learner == null) return false;
+    turns.showIterate(learner, context.demand.reportsSteps());
+    events.step(learner, heartbeat.stale());
+    return true;
   }
 
   /**
@@ -426,22 +344,20 @@ final class KeyFit {
    */
   void finish(boolean complete) {
     if (runReported) return;
-    ending = complete;
     if (complete) intake.noteEnd();
     if (sinceDescent > 0) beginDescent();
-    lastTurn = 0;
-    finishing = true;
+    turns.beginLast(complete);
   }
 
   /** Gives up the descent that {@link #finish} began. */
   void interrupt() {
-    finishing = false;
+    turns.giveUpLast();
   }
 
   /** Lets time pass, and returns whether the fit has just turned stale. */
   boolean tick(long nowMillis) {
     if (!heartbeat.turnsStale(nowMillis, context.settings.find(Setting.STALE_AFTER))) return false;
-    for (Learner learner : model.learners) report(learner);
+    for (Learner learner : model.learners) events.step(learner, true);
     return true;
   }
 
@@ -458,16 +374,13 @@ final class KeyFit {
   }
 
   private void startAfresh(Mark.Cause cause) {
-    latestTime = Double.NaN;
-    finished = false;
+    events.forgetTime();
     runReported = false;
     restartLearners(cause);
     detector = null;
     other = null;
     intake.reset();
-    turns = 0;
-    iterating = null;
-    finishing = false;
+    turns.giveUpAll();
   }
 
   private void restartLearners(Mark.Cause cause) {
@@ -482,8 +395,8 @@ final class KeyFit {
         new Result.History(
             observations,
             intake.skipped.toMap(),
-            anomalies,
-            changes,
+            events.anomalies,
+            events.changes,
             intake.nextRow(),
             intake.firstTime(),
             heartbeat.lastSeconds());
@@ -494,10 +407,10 @@ final class KeyFit {
     Assessor.Circumstances now =
         new Assessor.Circumstances(
             key,
-            latest(),
+            events.latest(),
             counts,
-            finished,
-            Math.max(intake.malformedShare(), finished ? context.tally.keylessShare() : 0),
+            turns.finished,
+            Math.max(intake.malformedShare(), turns.finished ? context.tally.keylessShare() : 0),
             intake.skippedCode(),
             staleSeconds);
     return model.results(context.assessor, now, intake.extremes(), asked);
@@ -509,13 +422,7 @@ final class KeyFit {
    * @param variables see {@link FittedCurve#predict}
    */
   List<Prediction> predict(double[] variables) {
-    EventOrigin asked = new EventOrigin(0, Double.NaN, run());
-    Prediction[] predictions = new Prediction[model.learners.length];
-    for (int i = 0; i < predictions.length; i++) {
-      predictions[i] =
-          context.assessor.prediction(model.learners[i].view(), key, variables, Double.NaN, asked);
-    }
-    return List.of(predictions);
+    return Stream.of(model.learners).map(learner -> events.asked(learner, variables)).toList();
   }
 
   /** A copy of what it takes to draw this fit. */
@@ -539,14 +446,11 @@ final class KeyFit {
       saved.addAllOtherLearners(other.saveLearners()).setOtherSample(other.sample.save());
     model.saveBins(saved);
     if (detector != null) saved.setDetector(detector.save());
-    if (!Double.isNaN(latestTime)) saved.setLatestTime(latestTime);
+    events.save(saved);
     saved
         .setHeartbeat(heartbeat.save())
         .setSample(model.sample.save())
         .setObservations(observations)
-        .setAnomalies(anomalies)
-        .setChanges(changes)
-        .setLatestRow(latestRow)
         .setRowsSinceDescent(sinceDescent);
     history.save(saved, model.learners[0]);
     return saved;
@@ -565,10 +469,7 @@ final class KeyFit {
     }
     heartbeat.restore(saved.getHeartbeat());
     observations = saved.getObservations();
-    anomalies = saved.getAnomalies();
-    changes = saved.getChanges();
-    latestRow = saved.getLatestRow();
-    if (saved.hasLatestTime()) latestTime = saved.getLatestTime();
+    events.restore(saved);
     sinceDescent = saved.getRowsSinceDescent();
     history = history.restore(saved, model.learners[0]);
   }
