@@ -1,6 +1,5 @@
 package io.fluxfit.engine;
 
-import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.detect.Detector;
 import io.fluxfit.detect.EarlySpikes;
 import io.fluxfit.fit.Batch;
@@ -25,6 +24,7 @@ import io.fluxfit.learn.Learner;
 import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Rows;
+import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.state.schema.FitRecord;
 import java.util.List;
 import java.util.Objects;
