@@ -64,15 +64,17 @@ final class KeyModel {
 
   void learn(Rows rows) {
     if (forgetting().stopped() && context.problem.forgetting.fades()) startClock(rows.clock(0));
-    if (context.demand.scores()) for (Learner learner : learners) learner.score(rows);
+    boolean scores = context.demand.scores();
     if (ladder == null) {
+      if (scores) for (Learner learner : learners) learner.score(rows);
       for (Learner learner : learners) learner.learn(rows);
       gather(rows);
       return;
     }
     for (int from = 0; from < rows.size(); ) {
-      Rows rest = rows.part(from, rows.size());
-      int taken = ladder.learn(rest);
+      int room = scores && !context.demand.eager() ? ladder.keepUp() : Integer.MAX_VALUE;
+      Rows rest = rows.part(from, from + Math.min(room, rows.size() - from));
+      int taken = ladder.learn(rest, scores);
       gather(rest.part(0, taken));
       from += taken;
       if (learners[0].equals(ladder.chosen())) continue;

@@ -29,6 +29,9 @@ public final class HalfLifeLadder {
   /** The fits that stand by take rows so many at a time. */
   private static final int WAITING = 32;
 
+  /** A fit that keeps up is solved so often in a half-life: every thirty-second of its rows. */
+  private static final int SOLVES = 11;
+
   private final Workspace workspace;
   private final Problem problem;
   private final IntSupplier rowLimit;
@@ -59,10 +62,24 @@ public final class HalfLifeLadder {
   }
 
   /**
+   * Solves the fit in use if its half-life calls for that, and returns for how many rows it will
+   * do. Whatever else solves it goes at the pace of an earlier choice.
+   */
+  public int keepUp() {
+    if (Double.isNaN(chosen.halfLife())) return Integer.MAX_VALUE;
+    int stride = (int) Math.max(1, chosen.halfLife() / SOLVES);
+    int past = (int) (chosen.count() % stride);
+    if (past == 0) chosen.refresh();
+    return stride - past;
+  }
+
+  /**
    * Learns rows whose clocks count them, and returns how many. It stops where another fit has been
    * {@link #chosen}.
+   *
+   * @param scores whether to {@link Learner#score} the fit in use on them first
    */
-  public int learn(Rows rows) {
+  public int learn(Rows rows, boolean scores) {
     if (standing.isEmpty()) begin(rows.clock(0) - 1);
     int before = trials.choice();
     int taken = 0;
@@ -70,6 +87,7 @@ public final class HalfLifeLadder {
       Rows part =
           rows.part(taken, taken + Math.min(rows.size() - taken, trials.room(whole().memory)));
       part = part.part(0, trials.learn(part, whole().memory));
+      if (scores) chosen.score(part);
       give(part);
       taken += part.size();
       trials.review(whole().memory);

@@ -3,16 +3,22 @@ package io.fluxfit.learn;
 import static io.fluxfit.testing.Table.LINE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fluxfit.Engine;
+import io.fluxfit.FitObserver;
 import io.fluxfit.Fitter;
+import io.fluxfit.FitterBuilder;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Prediction;
 import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Span;
 import io.fluxfit.testing.Table;
 import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PredictionErrorTest {
   private static final Table ROWS = Table.line(1, 800);
@@ -33,6 +39,21 @@ class PredictionErrorTest {
       mass += weight;
     }
     assertThat(last(events).predictionRmse()).isCloseTo(Math.sqrt(squares / mass), within(1e-9));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0, 1", "1, 0, 4000", "0, 60, 1", "0, 60, 4000"})
+  void keepsUpWithAHalfLifeThatHasJustShortened(double ramp, double step, int batch) {
+    Table table = Table.line(1, 4_000);
+    for (int i = 3_700; i < 4_000; i++) table.y[i] += step + ramp * (i - 3_700);
+    FitterBuilder fit = Fitter.of(LINE, "x").halfLife(Span.AUTO);
+    double exact =
+        last(table.events(fit, Event.Type.PREDICTION, Event.Type.RESULT)).predictionRmse();
+    Engine watched =
+        fit.observedBy(new FitObserver() {}).build().engine(EnumSet.of(Event.Type.RESULT));
+    for (int from = 0; from < 4_000; from += batch)
+      Table.feed(watched, table.rows(from, from + batch).batch());
+    assertThat(last(Table.finish(watched)).predictionRmse()).isCloseTo(exact, withinPercentage(3));
   }
 
   @Test
