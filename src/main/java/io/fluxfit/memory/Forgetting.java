@@ -44,7 +44,8 @@ public record Forgetting(
 
   /** That of a saved memory, where this is that of its settings. */
   public Forgetting of(MemoryRecord saved) {
-    return saved.getStopped() ? STOPPED : saved.hasHalfLife() ? picked(saved.getHalfLife()) : this;
+    if (saved.getStopped()) return new Forgetting(NONE, STOPPED.halfLife, false, auto, true);
+    return saved.hasHalfLife() ? picked(saved.getHalfLife()) : this;
   }
 
   /** Says in a saved memory what its settings do not. */
@@ -77,7 +78,7 @@ public record Forgetting(
 
   /** Whether it was picked to follow a drift, which the fit is then behind. */
   public boolean lags() {
-    return auto && fades();
+    return auto && pace() < NONE;
   }
 
   /** The most equal rows that its weights can amount to, whatever the window. */

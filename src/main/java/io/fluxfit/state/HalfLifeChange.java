@@ -52,6 +52,8 @@ public final class HalfLifeChange {
       fit.getDetectorBuilder().setOwn(carry(saved.getDetector().getOwn(), now));
     MemoryRecord memory = saved.getLearners(0).getMemory();
     Forgetting own = from.of(memory);
+    // Bins do not fade under a half-life that was picked, and would pass its drift for a shape.
+    if (own.lags()) fit.clearBins();
     if (keepsClock(own)) {
       for (LearnerRecord learner : saved.getOtherLearnersList())
         fit.addOtherLearners(carry(learner, now));

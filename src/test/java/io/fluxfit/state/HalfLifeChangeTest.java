@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.fluxfit.Engine;
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
+import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Loss;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Span;
+import io.fluxfit.fit.Warning;
 import io.fluxfit.testing.Expect;
 import io.fluxfit.testing.Table;
 import java.util.EnumSet;
@@ -153,6 +155,29 @@ class HalfLifeChangeTest {
         1e-9,
         want.parameters().get("a"),
         want.parameters().get("b"));
+  }
+
+  @Test
+  void theDriftWarningDoesNotOfferAutoToAFitThatHasJustTakenIt() {
+    Engine first = Fitter.of(LINE, "x").halfLife(1_000).build().engine(TYPES);
+    Table.feed(first, rows().batch());
+    Result opened = carried(first, with(Fitter.of(LINE, "x"), "auto")).results(null).get(0);
+    assertThat(opened.warnings().toString()).contains("drift").doesNotContain("follows the drift");
+  }
+
+  @Test
+  void aDriftThatAutoHasFollowedIsNoShapeUnderTheNextHalfLife() {
+    Table table = Table.line(1, 1_600);
+    for (int i = 0; i < 1_600; i++) table.y[i] += table.x[i] * i / 1_000;
+    Batch batch = table.batch();
+    for (int i = 0; i < 1_600; i++) batch.setKey(i, "k");
+    Engine first = with(Fitter.of(LINE, "x"), "auto").build().engine(TYPES);
+    Table.feed(first, batch);
+    Engine engine = Fitter.of(LINE, "x").halfLife(100).build().engine(TYPES);
+    engine.restore("k", first.save("k"));
+    assertThat(engine.results("k").get(0).codedWarnings())
+        .extracting(Warning::code)
+        .doesNotContain(Warning.Code.SHAPE);
   }
 
   @Test
