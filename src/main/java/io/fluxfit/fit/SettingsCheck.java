@@ -2,7 +2,10 @@ package io.fluxfit.fit;
 
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.FormulaException;
+import io.fluxfit.formula.syntax.Lookback;
+import io.fluxfit.formula.syntax.Op;
 import io.fluxfit.optimizer.Optimizer;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +42,22 @@ final class SettingsCheck {
     require(
         settings.find(Setting.JOIN) == null || settings.find(Setting.AVERAGE) == null,
         "`join` and `average` both line up columns that come apart; give one");
+    Duration average = settings.find(Setting.AVERAGE);
+    if (average != null) checkAverage(average);
     if (settings.get(Setting.MINIBATCH) > 0) checkMinibatch();
+  }
+
+  private void checkAverage(Duration span) {
+    for (Lookback lookback : model.lookbacks()) {
+      require(
+          lookback.op() != Op.UNWRAP,
+          "a mean across a wrap is no reading, so unwrap() does not go with `average`; use `join`");
+      double spans = lookback.amount() / (span.getSeconds() + span.getNano() / 1e9);
+      require(
+          lookback.op() != Op.TIME_LAG || Math.abs(spans - Math.rint(spans)) < 1e-9 * spans,
+          "under `average` a lag reads earlier means, and must be a whole number of spans;"
+              + " use a shorter span, or `join`");
+    }
   }
 
   private void checkSize() {

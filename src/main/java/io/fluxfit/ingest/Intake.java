@@ -189,13 +189,14 @@ public final class Intake {
     return new Admission(next, filtered || stage.rows.size() > 0, false);
   }
 
-  /** Stages a row to be predicted, and returns whether it can be. Nothing else notes it. */
+  /** Stages a row to be predicted, and returns whether it can be. It is only lent. */
   public boolean stageAside(Batch batch, int row, long first) {
     stage.begin(batch, first, 1);
     double time = stage.needsTime ? batch.time(row) + (batch.isTimed() ? 0 : setBack) : 0;
     double origin = firstTime;
     Skip reason = fill(batch, row, time, false);
     firstTime = origin;
+    lend(batch, row);
     if (reason != Skip.MISSING || !lacksOnlyTarget(batch, row, time, reason)) return false;
     stage.add(row);
     stage.tally.predicted();
@@ -328,13 +329,24 @@ public final class Intake {
     double[][] values = stage.rows.values;
     int place = stage.rows.size();
     double[] variables = stage.variables;
-    for (int v = 0; v < variables.length; v++) {
-      double value = values[v][place];
-      variables[v] = v < columns && screen.standsOut(v, value) ? Double.NaN : value;
-    }
+    for (int v = 0; v < variables.length; v++)
+      variables[v] = v < columns ? unlessCode(v, values[v][place]) : values[v][place];
     if (remembered) earlier.advance(variables, time);
     else earlier.peek(variables, time);
     for (int v = columns; v < variables.length; v++) values[v][place] = variables[v];
+  }
+
+  /** Lets lags by time and unwraps see a reading that is no row of the fit. */
+  private void lend(Batch batch, int row) {
+    if (history == null) return;
+    double[] variables = stage.variables;
+    for (int v = 0; v < variables.length; v++)
+      variables[v] = v < batch.columnCount() ? unlessCode(v, batch.get(v, row)) : Double.NaN;
+    history.lend(variables, batch.time(row));
+  }
+
+  private double unlessCode(int column, double value) {
+    return screen.standsOut(column, value) ? Double.NaN : value;
   }
 
   /** What is wrong with the first of these variables that is unusable in the written row. */
@@ -432,6 +444,7 @@ public final class Intake {
   }
 
   private void skip(Skip reason, Batch batch, int row, long number) {
+    if (RowHistory.isLent(batch, row)) lend(batch, row);
     skipped.add(reason, 1);
     String detail = reason == Skip.NO_READING ? skippedCode() : null;
     stage.tally.skip(reason, batch, row, number, detail);

@@ -1,5 +1,7 @@
 package io.fluxfit.ingest;
 
+import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Lookback;
 import io.fluxfit.state.schema.SeriesRecord;
@@ -57,6 +59,19 @@ public final class RowHistory {
       }
       variables[lookback.place()] = series[s].read(lookback.amount(), present[s], time);
     }
+  }
+
+  /** Whether a join has made no row of this reading, but hands it on for lags and unwraps. */
+  public static boolean isLent(Batch batch, int row) {
+    Skip mark = batch.skipped(row);
+    return (mark == Skip.NO_TARGET || mark == Skip.UNPAIRED) && !Double.isNaN(batch.stamp(row));
+  }
+
+  /** Remembers a reading that is no row, and so has no place in a lag by rows. */
+  public void lend(double[] variables, double time) {
+    peek(variables, time);
+    for (int s = 0; s < series.length; s++)
+      if (!(series[s] instanceof KeptSeries.ByRow)) series[s].note(present[s], time);
   }
 
   /** Passes a row that could not be read, which a lag by rows still counts. */

@@ -6,6 +6,8 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
+import io.fluxfit.formula.Model;
+import io.fluxfit.formula.syntax.Op;
 import io.fluxfit.state.schema.HeldRecord;
 import io.fluxfit.time.ClockSpans;
 import java.time.Duration;
@@ -74,6 +76,11 @@ public final class Aligner {
   /** Whether these settings ask for a join or an average. */
   public static boolean serves(Settings settings) {
     return settings.find(Setting.JOIN) != null || settings.find(Setting.AVERAGE) != null;
+  }
+
+  /** Whether the formula has a lag by time or an unwrap, which must see every reading. */
+  public static boolean readsBetweenRows(Model model) {
+    return model.lookbacks().stream().anyMatch(lookback -> lookback.op() != Op.ROW_LAG);
   }
 
   /**

@@ -49,10 +49,21 @@ final class Join implements Pairing {
       gather(own, shared);
       if (rows.addForPrediction(own.key, part.time)) return;
     }
-    if (rows.wanted == Wanted.PAIRS || rows.wanted == Wanted.PAIRS_AND_INPUTS)
-      own.markUncounted(first);
-    else if (predicts && first < rows.inputs())
+    if (rows.wanted == Wanted.TARGETS) return;
+    if (rows.wanted != Wanted.INPUTS) {
+      if (rows.lends && first < rows.inputs()) lend(own, shared);
+      else own.markUncounted(first);
+    } else if (first < rows.inputs()) {
       rows.unpaired(own.key, rows.lacking(), Double.NaN, null);
+      rows.lend();
+    }
+  }
+
+  /** Hands the part on at once, since the next target may look back to it. */
+  private void lend(LatestValues own, LatestValues shared) {
+    gather(own, shared);
+    rows.skip(own.key, Skip.NO_TARGET, null);
+    rows.lend();
   }
 
   @Override
@@ -60,12 +71,15 @@ final class Join implements Pairing {
       HeldReadings sharedHeld, Iterable<HeldReadings> keys, Consumer<HeldReadings> changed) {
     LatestValues shared = (LatestValues) sharedHeld;
     if (hold(shared)) for (HeldReadings own : keys) rows.betweenRuns(own.key);
-    if (rows.wanted == Wanted.INPUTS) return;
-    if (!part.has(part.target)) {
-      if (part.first() >= 0 && rows.wanted != Wanted.TARGETS) shared.markUncounted(part.first());
+    int before = rows.size();
+    if (!part.has(part.target) || rows.wanted == Wanted.INPUTS) {
+      int first = part.first();
+      if (first < 0 || rows.wanted == Wanted.TARGETS) return;
+      if (rows.lends && first < rows.inputs())
+        for (HeldReadings own : keys) lend((LatestValues) own, shared);
+      if (rows.size() == before && rows.wanted != Wanted.INPUTS) shared.markUncounted(first);
       return;
     }
-    int before = rows.size();
     for (HeldReadings held : keys) {
       LatestValues own = (LatestValues) held;
       if (own.dormant || own.isEmpty()) continue;
@@ -115,6 +129,7 @@ final class Join implements Pairing {
     int lacking = rows.lacking();
     if (lacking >= 0) {
       rows.unpaired(own.key, lacking, Double.NaN, inRun);
+      rows.lend();
       if (spent || part.undated) explainBacklog();
       return false;
     }

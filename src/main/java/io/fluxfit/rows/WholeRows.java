@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class WholeRows {
   final Wanted wanted;
   final Part part;
+
+  /** Whether readings that make no row are to be handed on. */
+  final boolean lends;
+
   private final List<String> names;
   private final int inputs;
   private PartRule rule = PartRule.NONE;
@@ -30,6 +34,7 @@ final class WholeRows {
 
   WholeRows(Model model, Wanted wanted) {
     this.wanted = wanted;
+    lends = wanted == Wanted.PAIRS_AND_READINGS || Aligner.readsBetweenRows(model);
     names = model.inReadingOrder().columns();
     inputs = model.inReadingOrder().inputs().size();
     part = new Part(names.size());
@@ -106,6 +111,17 @@ final class WholeRows {
     if (detail != null) batch.explain(row, detail);
     if (reason == Skip.NO_TARGET) aside.set(row);
     return row;
+  }
+
+  /**
+   * Gives the row that was just counted the {@link #values} and the part's time, if they are
+   * wanted.
+   */
+  void lend() {
+    if (!lends) return;
+    int row = batch.size() - 1;
+    for (int column = 0; column < part.columns; column++) batch.set(column, row, values[column]);
+    batch.setTime(row, part.time);
   }
 
   /** Counts a target, or the span that starts here, for lack of this column. */
