@@ -477,7 +477,9 @@ public final class Batch {
   /** Marks a row that is not to be learned. The first reason given for a row stands. */
   public void skip(int row, Skip reason) {
     if (skips == null) skips = new byte[capacity];
-    if (skips[row] == 0) skips[row] = (byte) (reason.ordinal() + 1);
+    // A row between runs still ends one, which its repeat must not do again.
+    if (skips[row] == 0 || (reason == Skip.REPEATED && skipped(row) == Skip.BETWEEN_RUNS))
+      skips[row] = (byte) (reason.ordinal() + 1);
   }
 
   /** Why the source marked this row, or null. */

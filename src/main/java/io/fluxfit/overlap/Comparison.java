@@ -9,6 +9,8 @@ import static io.fluxfit.overlap.RowSequence.UNDATED;
 
 import io.fluxfit.Store;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Decides which of a file's rows are repeats, and whether any is a learned row that was changed.
@@ -93,6 +95,7 @@ final class Comparison {
           if (agreement.isCopy() || agreement.isBeyondChance(run, alignment.isBounded(run)))
             alignment.flag(run, REPEAT);
         });
+    if (timed) flagRestated();
     alignment.forEach(
         run -> {
           if (!file.has(run.seedRow, REPEAT)) return;
@@ -101,6 +104,35 @@ final class Comparison {
         });
     if (timed && once.isCopy()) findChangesByTime(places);
     return changed;
+  }
+
+  /**
+   * An export such as Home Assistant's opens with each series' latest reading, under the time at
+   * which its range begins. Those are repeats if all that follows them in the overlap is.
+   */
+  private void flagRestated() {
+    long opening = source.opening();
+    if (opening == 0 || !repeatsFrom(opening)) return;
+    Map<Long, Long> rowByValues = new HashMap<>();
+    for (long row = 0; row < opening; row++)
+      if (isOpen(row)) rowByValues.put(file.values(row), row);
+    for (long at = 0; at < stored.size() && !rowByValues.isEmpty(); at++) {
+      Long row = learned.isMissed(at) ? rowByValues.remove(stored.values(at)) : null;
+      if (row != null) file.flag(row, REPEAT);
+    }
+  }
+
+  /** Whether repeats come from this row on, with no new row among them. */
+  private boolean repeatsFrom(long first) {
+    boolean repeats = false;
+    boolean ended = false;
+    for (long row = first; row < file.size(); row++) {
+      if (file.isHole(row)) continue;
+      if (!file.has(row, REPEAT)) ended = true;
+      else if (ended) return false;
+      else repeats = true;
+    }
+    return repeats;
   }
 
   private Agreement agreement(long row) {

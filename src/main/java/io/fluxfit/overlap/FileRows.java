@@ -26,6 +26,8 @@ final class FileRows implements AutoCloseable {
   private int precise;
   private int unmoved;
   private double[] firstRow = {};
+  private double firstTime;
+  private long opening;
 
   FileRows(Path directory, String file) {
     name = Fingerprints.hash(file);
@@ -49,7 +51,13 @@ final class FileRows implements AutoCloseable {
       long values = prints.values(row);
       rows.add(values | (prints.hasTime(row) ? 0 : RowSequence.UNDATED), prints.moment(row));
       lines.add(batch.line(row));
-      if (values == Fingerprints.HOLE) continue;
+      if (values == Fingerprints.HOLE) {
+        boolean isPart = batch.partRule() != null && batch.skipped(row) == null;
+        if (isPart || batch.inRun(row) != null) rows.flag(rows.size() - 1, RowSequence.ACTS);
+        continue;
+      }
+      if (sampled == 0) firstTime = batch.stamp(row);
+      if (batch.partRule() != null && batch.stamp(row) == firstTime) opening = rows.size();
       prints.widen(span, row);
       if (sampled == SAMPLE) continue;
       if (sampled++ > 0 && !rows.moves(rows.size() - 1)) unmoved++;
@@ -101,6 +109,20 @@ final class FileRows implements AutoCloseable {
   /** Whether it is the last row and has no line end. */
   boolean isUnfinished(long row) {
     return unfinished && row == rows.size() - 1;
+  }
+
+  /** In a file of parts, how many rows there are up to the last of its first time; else 0. */
+  long opening() {
+    return opening;
+  }
+
+  /** Flags the holes that lead up to a repeat, since they have acted before too. */
+  void flagHolesAmidRepeats() {
+    boolean repeats = false;
+    for (long row = rows.size() - 1; row >= 0; row--) {
+      if (rows.values(row) != Fingerprints.HOLE) repeats = rows.has(row, RowSequence.REPEAT);
+      else if (repeats && rows.has(row, RowSequence.ACTS)) rows.flag(row, RowSequence.REPEAT);
+    }
   }
 
   /** Returns whether any row is flagged as a repeat. Call it once they are. */

@@ -172,6 +172,7 @@ public final class RepeatFilter {
         rows.rows.size() == 0 ? Comparison.NONE : Comparison.judge(store, rows, directory);
     if (changed != Comparison.NONE) throw refusal(rows.line(changed), changed);
     waitingIsBrought = waiting != null && waiting.isBroughtBy(rows, codec);
+    rows.flagHolesAmidRepeats();
     if (rows.findLastRepeat()) ahead = rows;
     else rows.close();
   }

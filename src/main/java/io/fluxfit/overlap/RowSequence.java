@@ -31,6 +31,9 @@ final class RowSequence implements AutoCloseable {
   /** A file's row that has no time. */
   static final long UNDATED = 1L << 55;
 
+  /** A file's hole that still acts: it begins or ends a run, or goes into a join or an average. */
+  static final long ACTS = 1L << 56;
+
   private final ScratchArray values;
   private final ScratchArray moments;
 

@@ -29,11 +29,14 @@ final class PartReader {
 
   /** Whether the filter can judge this reading now. Otherwise it waits for the whole row. */
   boolean meetsFilterAlone(RowCells cells) {
-    for (int slot : roles.where)
-      if (!cells.has(slot) || (!messages && cells.isEmpty(slot))) return false;
-    for (int slot : roles.columns)
-      if (cells.has(slot) && (messages || !cells.isEmpty(slot))) return true;
+    for (int slot : roles.where) if (!has(cells, slot)) return false;
+    for (int slot : roles.columns) if (has(cells, slot)) return true;
     return false;
+  }
+
+  /** Whether the part says anything of this column. A blank in a table does not. */
+  boolean has(RowCells cells, int slot) {
+    return cells.has(slot) && (messages || !cells.isEmpty(slot));
   }
 
   /**
@@ -74,7 +77,7 @@ final class PartReader {
   }
 
   private boolean read(RowCells cells, int slot, int operand, Batch batch, int row) {
-    if (!cells.has(slot) || (!messages && cells.isEmpty(slot))) return false;
+    if (!has(cells, slot)) return false;
     double value = values.number(cells, slot);
     batch.setOperand(operand, row, Double.isFinite(value) ? value : PartRule.NO_READING);
     return true;

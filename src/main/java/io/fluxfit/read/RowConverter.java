@@ -142,8 +142,7 @@ final class RowConverter {
       batch.skip(row, Skip.FILTERED);
       return;
     }
-    if (inRun != null && inRun.passes(cells)) batch.setInRun(row, true);
-    else if (outOfRun != null && outOfRun.passes(cells)) batch.setInRun(row, false);
+    if (inRun != null) markRun(inRun, cells, batch, row);
     for (int column = 0; column < columns.length; column++) {
       batch.set(roles.places[column], row, number(cells, columns[column], batch, row));
       mark(row, roles.places[column]);
@@ -152,6 +151,14 @@ final class RowConverter {
     }
     if (hasExtras) readExtras(cells, batch, row);
     if (parts != null) parts.complete(cells, judged, batch, row);
+  }
+
+  /** Absent text compares as empty, so a row that lacks a column must not be asked. */
+  private void markRun(RowFilter condition, RowCells cells, Batch batch, int row) {
+    for (int slot : roles.runs)
+      if (!(parts == null ? cells.has(slot) : parts.has(cells, slot))) return;
+    if (condition.passes(cells)) batch.setInRun(row, true);
+    else if (Objects.requireNonNull(outOfRun).passes(cells)) batch.setInRun(row, false);
   }
 
   private void mark(int row, int place) {
