@@ -38,6 +38,9 @@ public final class BatchReader implements AutoCloseable {
 
   private final List<String> columns;
 
+  /** For files that are read in turn, as if they were one. */
+  private final RowOrder order;
+
   /** The marks of the turns so far. */
   private final Map<String, String> reached = new ConcurrentHashMap<>();
 
@@ -58,6 +61,7 @@ public final class BatchReader implements AutoCloseable {
   /** The same for several files, whose headers are all checked now. The last may be followed. */
   public BatchReader(List<ByteSource> sources, ReadRequest asked) {
     this.sources = sources;
+    order = new RowOrder(asked.options().zone());
     for (ByteSource source : sources) {
       if (sources.size() > 1 && !source.isFile())
         throw new InputException(
@@ -232,7 +236,10 @@ public final class BatchReader implements AutoCloseable {
         current = opened;
         source = opened;
       }
-      source.start(needsTime, keepsText, marks);
+      // A store knows a row by its time, which then must not depend on the files before it.
+      boolean continues = turns() > 1 && marks == null;
+      source.start(
+          needsTime, keepsText, marks, continues ? order : new RowOrder(request.options().zone()));
       return source;
     } catch (RuntimeException refusal) {
       close();

@@ -51,7 +51,6 @@ final class InspectedSource implements AutoCloseable {
   private final Consumer<String> notes;
   private final Decoding decoding;
   private final @Nullable InspectedSource previous;
-  private final RowOrder order;
   private List<String> times = List.of();
   private List<String> stamps = List.of();
   private List<String> serials = List.of();
@@ -84,7 +83,6 @@ final class InspectedSource implements AutoCloseable {
             notes);
     this.source = source;
     this.previous = previous;
-    order = previous == null ? new RowOrder(wanted.options().zone()) : previous.order;
     input = source.open(decoding);
     try {
       dialect = detectDialect(wanted);
@@ -294,7 +292,8 @@ final class InspectedSource implements AutoCloseable {
   }
 
   /** Settles all that depends on the columns in use, and starts on the rows. */
-  ChunkedReader reader(boolean needsTime, boolean keepsText, @Nullable FileBookmarks bookmarks) {
+  ChunkedReader reader(
+      boolean needsTime, boolean keepsText, @Nullable FileBookmarks bookmarks, RowOrder order) {
     chooseTimeColumns(needsTime, bookmarks != null);
     boolean mayArrive =
         source.isOpenEnded() && (needsTime ? times : stamps).contains(Dialect.OWN_TIME);

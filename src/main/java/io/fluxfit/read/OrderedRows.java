@@ -4,11 +4,13 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.formula.Model;
+import io.fluxfit.rows.SeriesOrder;
 import io.fluxfit.rows.TimeOrder;
 import io.fluxfit.rows.TimeSorter;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -86,18 +88,19 @@ final class OrderedRows implements AutoCloseable {
       boolean merged = options.partial() && (isFile || from.origin != null);
       if (backwards)
         from.note("the rows run newest first, and are read in the order of their times");
-      if (backwards || merged) sort(from, backwards, false);
-      else if (options.pivot() != null && TimeOrder.isBySeries(pending)) sort(from, false, true);
+      if (backwards || merged) sort(from, backwards, batch -> false);
+      else if (options.pivot() != null) sort(from, false, new SeriesOrder()::flows);
     }
   }
 
-  /** Gives the sorter the source's rows: all, or those before it turns out to be live. */
-  private void sort(SourceRows from, boolean backwards, boolean untilLive) {
+  /** Gives the sorter the source's rows: all, or those before the batch from which they flow. */
+  private void sort(SourceRows from, boolean backwards, Predicate<Batch> flows) {
     TimeSorter sorting = Objects.requireNonNullElseGet(sorter, () -> new TimeSorter(model));
     sorter = sorting;
+    if (marks != null) sorting.markCopies();
     sorting.begin(from.origin, backwards);
     for (; pending != null; pending = read()) {
-      if (untilLive && pending.isMarkedLive() && pending.stamp(0) > sorting.latest()) return;
+      if (flows.test(pending)) return;
       if (pending.isProvisional()
           && pending.size() == 1
           && !backwards

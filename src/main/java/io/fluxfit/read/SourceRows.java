@@ -79,9 +79,10 @@ final class SourceRows implements AutoCloseable {
   }
 
   /** Settles how the columns in use are read. Call it once, before {@link #next}. */
-  void start(boolean needsTime, boolean keepsText, @Nullable Map<String, String> marks) {
+  void start(
+      boolean needsTime, boolean keepsText, @Nullable Map<String, String> marks, RowOrder order) {
     FileBookmarks bookmarks = marks == null ? null : new FileBookmarks(marks);
-    starter = () -> current.reader(needsTime, keepsText, bookmarks);
+    starter = () -> current.reader(needsTime, keepsText, bookmarks, order);
     reader = naming(starter, "");
   }
 

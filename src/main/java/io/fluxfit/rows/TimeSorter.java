@@ -1,6 +1,7 @@
 package io.fluxfit.rows;
 
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.format.InputException;
 import io.fluxfit.formula.Model;
 import io.fluxfit.read.cell.PartRule;
@@ -49,7 +50,7 @@ public final class TimeSorter implements AutoCloseable {
   private boolean newestFirst;
   private long place;
   private double time;
-  private double latest = Double.NEGATIVE_INFINITY;
+  private @Nullable Copies copies;
 
   private @Nullable Iterator<SortedRow> sorted;
   private long batches;
@@ -88,7 +89,6 @@ public final class TimeSorter implements AutoCloseable {
     for (int row = 0; row < batch.size(); row++, place++) {
       boolean sound = batch.skipped(row) == null;
       if (sound && !Double.isNaN(batch.stamp(row))) time = batch.stamp(row);
-      latest = Math.max(latest, time);
       boolean last = partRule != null && sound && PartRule.isGiven(batch.get(target, row));
       long rank = (last ? HAS_TARGET : 0) | source | (newestFirst ? LAST_PLACE - place : place);
       held.add(new SortedRow(time, rank, batch.line(row), batch, row));
@@ -98,9 +98,9 @@ public final class TimeSorter implements AutoCloseable {
     if (heldBytes > mostBytes) spill();
   }
 
-  /** The latest time that it was given. */
-  public double latest() {
-    return latest;
+  /** Has it mark the rows as repeated that an earlier source has too. */
+  public void markCopies() {
+    copies = new Copies();
   }
 
   /** How far the sources have been read, by the positions of their batches. */
@@ -168,10 +168,13 @@ public final class TimeSorter implements AutoCloseable {
     into.addRow(from.batch(), from.row());
     if (row == 0) into.setFirstLine(from.line());
     into.setLineOffset(row, (int) (from.line() - into.line(0)));
-    String origin = origins.get((int) ((from.rank() & ~HAS_TARGET) >>> PLACE_BITS));
+    int source = (int) ((from.rank() & ~HAS_TARGET) >>> PLACE_BITS);
+    String origin = origins.get(source);
     if (origin != null) into.setOrigin(row, origin);
     String detail = into.skipped(row) == null ? null : from.batch().detail(from.row());
     if (detail != null) into.explain(row, detail);
+    if (copies != null && origins.size() > 1 && copies.isCopy(into, row, source))
+      into.skip(row, Skip.REPEATED);
   }
 
   private void closeFiles() throws IOException {

@@ -256,6 +256,43 @@ class LiningUpTest {
     assertThat(fit(formula, file, "--pivot=entity:state").err()).contains("no column 'entity'");
   }
 
+  /** As Home Assistant writes it: each series opens with its state at the range's start. */
+  private String history(int from, int to) throws IOException {
+    String opening = from == 0 ? "" : "%s,%s," + at(from).replace(":00Z", ":00.5Z") + "\n";
+    return file(
+        "history-" + from + "-" + to + ".csv",
+        "entity_id,state,last_changed\n"
+            + opening.formatted("x", x(from - 1))
+            + lines(from, to, i -> "x," + x(i) + "," + at(i).replace(":00Z", ":05Z"))
+            + opening.formatted("y", y(from - 1))
+            + lines(from, to, i -> "y," + y(i) + "," + at(i).replace(":00Z", ":09Z")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--join=10s", "--average=1m"})
+  void anExportThatRestatesItsFirstReadingsAddsOnlyItsNewOnes(String option) throws IOException {
+    String pivot = "--pivot=entity_id:state";
+    assertLine(fit(LINE, history(0, 40), pivot, option, state()).result(), upTo(40));
+    assertLine(fit(LINE, history(10, 60), pivot, option, state()).result(), upTo(60));
+  }
+
+  @Test
+  void mergedFilesThatOverlapAddEachRowOnceUnderState() throws IOException {
+    String[] words = {
+      history(0, 30), history(0, 50), "--pivot=entity_id:state", "--join=10s", state()
+    };
+    assertLine(fit(LINE, words).result(), upTo(50));
+  }
+
+  @Test
+  void timesOfDayGoOnFromOneFileToTheNext() throws IOException {
+    IntFunction<String> line = i -> at(30 * i).substring(11, 19) + "," + 1800 * i;
+    String first = file("1.csv", "time,y\n" + lines(0, 48, line));
+    String second = file("2.csv", "time,y\n" + lines(48, 96, line));
+    assertThat(fit("y ~ elapsed", first, second).result().at("/params/elapsed").asDouble())
+        .isCloseTo(1, within(1e-9));
+  }
+
   @Test
   void influxsAnnotatedCsvIsPivotedForEachKey() throws IOException {
     String head =
