@@ -16,9 +16,10 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The page's markup and scripts. Nothing that a user wrote is ever placed in the markup. */
+/** The page's markup and scripts. It places nothing that a user wrote in the markup. */
 public final class Page {
   /** A document, with the Content-Security-Policy to send beside it. */
   public record HtmlDocument(String html, String policy) {}
@@ -34,7 +35,10 @@ public final class Page {
   private static final Map<String, String> SCRIPTS = scripts();
   private static final String MARKUP = read("page.html");
   private static final String STYLE =
-      webjar("uplot", "dist/uPlot.min.css") + read("page.css") + read("fleet.css");
+      webjar("uplot", "dist/uPlot.min.css")
+          + read("page.css")
+          + read("fleet.css")
+          + read("report.css");
 
   private Page() {}
 
@@ -43,7 +47,8 @@ public final class Page {
     String nonce = UUID.randomUUID().toString();
     String policy = policy(nonce) + "; connect-src 'self'";
     return new HtmlDocument(
-        html(nonce, policy, name -> "./page/" + name, "null"), policy + "; frame-ancestors 'self'");
+        String.join("", html(nonce, policy, name -> "./page/" + name, "null")),
+        policy + "; frame-ancestors 'self'");
   }
 
   /** One of the live page's scripts, or null. */
@@ -51,8 +56,11 @@ public final class Page {
     return SCRIPTS.get(name);
   }
 
-  /** The page with its scripts and this JSON inside it. */
-  static String withData(String json) {
+  /**
+   * The page with its scripts and this JSON inside it, in three parts. A report's own markup goes
+   * between them, above and below the pictures.
+   */
+  static List<String> withData(String json) {
     // Derived from the data, which therefore cannot contain it, and the same on every run.
     String nonce = UUID.nameUUIDFromBytes(json.getBytes(UTF_8)).toString();
     return html(nonce, policy(nonce), Page::embedded, json.replace("<", "\\u003c"));
@@ -71,7 +79,7 @@ public final class Page {
         + " script-src 'nonce-%1$s'; style-src 'nonce-%1$s'".formatted(nonce);
   }
 
-  private static String html(
+  private static List<String> html(
       String nonce, String policy, UnaryOperator<String> address, String data) {
     ObjectNode map = JsonNodes.object();
     ObjectNode imports = map.putObject("imports");
@@ -87,8 +95,13 @@ public final class Page {
             "style", STYLE,
             "imports", map.toString(),
             "data", data);
-    return SLOT.matcher(MARKUP)
-        .replaceAll(slot -> Matcher.quoteReplacement(slots.getOrDefault(slot.group(1), "")));
+    return Stream.of(MARKUP.split("<!-- report -->"))
+        .map(
+            part ->
+                SLOT.matcher(part)
+                    .replaceAll(
+                        slot -> Matcher.quoteReplacement(slots.getOrDefault(slot.group(1), ""))))
+        .toList();
   }
 
   private static Map<String, String> scripts() {

@@ -1,66 +1,154 @@
 package io.fluxfit.view;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
 import io.fluxfit.Engine;
+import io.fluxfit.FitObserver;
 import io.fluxfit.Session;
+import io.fluxfit.engine.KeyedEngine;
+import io.fluxfit.fit.Result;
+import io.fluxfit.fit.Setting;
+import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Totals;
+import io.fluxfit.write.Display;
+import io.fluxfit.write.Html;
+import io.fluxfit.write.OptimizerRank;
+import io.fluxfit.write.ResultHtml;
+import io.fluxfit.write.ResultTable;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.function.Function;
 
-/** The page with a fit's pictures inside it, as one file that needs no server. */
+/**
+ * A fit as a document in one file that needs no server. Its numbers are markup, and its pictures
+ * are the page's. Build the fit with its {@link #observer}, and with those of its view.
+ */
 public final class Report {
-  private static final int MOST_KEYS = 200;
+  /** What it takes to make the fit again, besides the formula. It must hold no secret. */
+  public record Provenance(String source, List<String> options, String version) {}
 
-  /** No further key is added once the pictures take this many characters. */
-  private static final int ROOM = 12_000_000;
+  private final FitView view;
+  private final Provenance provenance;
+  private final ReportRecorder recorder = new ReportRecorder();
 
-  /** The parameters whose every pair gets a surface, where a surface is costly. */
-  private static final int COSTLY_AXES = 6;
-
-  private static final int CHEAP_PARAMETERS = 300;
-
-  private Report() {}
-
-  /** The report of a fit as it stands. It blocks, so call it off the session's thread. */
-  public static String html(FitView view, Session session) {
-    List<String> keys = session.ask(Engine::keys).blockOptional().orElseThrow();
-    ObjectNode json = JsonNodes.object().put("totalKeys", keys.size());
-    ArrayNode pictures = json.putArray("pictures");
-    int size = 0;
-    for (int i = 0; i < Math.max(1, Math.min(keys.size(), MOST_KEYS)) && size < ROOM; i++) {
-      String key = keys.isEmpty() ? null : keys.get(i);
-      PlotData plot = view.plot(session, key);
-      json.put("fit", plot.snapshot.settings().name());
-      String picture = picture(plot, key).toString();
-      pictures.addRawValue(new RawValue(picture));
-      size += picture.length();
-    }
-    return Page.withData(json.toString());
+  public Report(FitView view, Provenance provenance) {
+    this.view = view;
+    this.provenance = provenance;
   }
 
-  private static ObjectNode picture(PlotData plot, @Nullable String key) {
-    boolean cheap =
-        plot.snapshot.isLossQuadratic() && plot.model.parameters().size() <= CHEAP_PARAMETERS;
-    Set<Integer> axes = FitView.first(cheap ? FitView.TRACED : COSTLY_AXES, plot);
-    ObjectNode json = JsonNodes.object().put("key", key).put("axes", axes.size());
-    json.set("summary", OptimizerSummary.of(plot, FitView.first(FitView.TRACED, plot)));
-    ArrayNode samples = json.putArray("samples");
-    ArrayNode replays = json.putArray("replays");
-    for (OptimizerPath path : plot.paths) {
-      CurvePlot curvePlot = new CurvePlot(plot, path);
-      samples.add(curvePlot.sample());
-      replays.add(curvePlot.replay());
+  /** What records the outliers, the runs and the keys that expire. */
+  public FitObserver observer() {
+    return recorder;
+  }
+
+  /**
+   * The report of the fit as it stands, in pieces to be written one after the other. It blocks, so
+   * call it off the session's thread.
+   */
+  public List<String> html(Session session) {
+    Settings settings = session.settings();
+    ReportFleet fleet = ask(session, ReportFleet::new);
+    List<String> keys = fleet.keys();
+    ReportPictures pictures = new ReportPictures(view, session, keys);
+    List<String> page = Page.withData(pictures.json());
+    List<String> html = new ArrayList<>(List.of(page.get(0), "<article class=document>"));
+    html.add(heading(settings, ask(session, Engine::totals)));
+    if (!keys.isEmpty()) html.addAll(section("keys", "Keys", fleet.markup(pictures.count())));
+    else html.addAll(results(session));
+    html.addAll(pastResults(settings, keys));
+    html.add(picturesHeading(pictures) + "</article>");
+    html.addAll(List.of(page.get(1), "<article class=document>"));
+    String outliers = recorder.outliers(settings.get(Setting.ZONE));
+    html.addAll(section("outliers", "Outliers", List.of(outliers)));
+    html.addAll(List.of("</article>", page.get(2)));
+    return html;
+  }
+
+  private static <T> T ask(Session session, Function<KeyedEngine, T> question) {
+    return session
+        .ask(engine -> question.apply(KeyedEngine.of(engine)))
+        .blockOptional()
+        .orElseThrow();
+  }
+
+  private String heading(Settings settings, Totals totals) {
+    String options =
+        provenance.options.isEmpty() ? "the defaults" : String.join(" ", provenance.options);
+    String rows =
+        "%s read, %s learned, %s"
+            .formatted(
+                Display.count(totals.rows()),
+                Display.count(totals.observations()),
+                Display.skipped(totals.skipped()));
+    String date = ResultHtml.time(Instant.now(), settings.get(Setting.ZONE));
+    return new Html()
+        .markup("<section id=provenance>")
+        .element("h1", ResultHtml.oneLine(settings.model().formula().text()))
+        .facts(
+            List.of(
+                Map.entry("source", provenance.source),
+                Map.entry("rows", rows),
+                Map.entry("options", ResultHtml.oneLine(options)),
+                Map.entry("written", date + " by fluxfit " + provenance.version)))
+        .markup("</section>")
+        .toString();
+  }
+
+  /** Of a fit without keys: the best optimizer's in full, and then all side by side. */
+  private static List<String> results(Session session) {
+    Settings settings = session.settings();
+    ZoneId zone = settings.get(Setting.ZONE);
+    List<Result> results = ask(session, engine -> engine.results(null));
+    Result best = OptimizerRank.best(results, OptimizerRank::of);
+    KeyStanding first = ask(session, engine -> KeyStanding.read(engine, null));
+    List<String> troubles =
+        best.equals(results.get(0))
+            ? ReportFleet.phrases(first.troubles, first.history, zone)
+            : List.of();
+    String title =
+        (best.run() > 0 ? "Result of run " + Display.count(best.run()) : "Result")
+            + (results.size() > 1 ? ", by " + best.optimizer() : "");
+    List<String> html = section("result", title, List.of(ResultHtml.of(best, troubles, settings)));
+    if (results.size() == 1) return html;
+    ResultTable table = new ResultTable(settings, false);
+    List<ResultTable.Entry> rows =
+        results.stream().map(table::row).map(ResultTable.Entry::new).toList();
+    html.addAll(section("race", "Each optimizer's result", table.markup(rows)));
+    return html;
+  }
+
+  private List<String> pastResults(Settings settings, List<String> keys) {
+    List<ResultTable.Entry> rows =
+        recorder.resultsBut(new HashSet<>(settings.hasRuns() ? List.of() : keys)).stream()
+            .filter(row -> settings.hasRuns() || row.key != null)
+            .map(ResultTable.Entry::new)
+            .toList();
+    if (rows.isEmpty()) return List.of();
+    List<String> table = new ResultTable(settings, true).markup(rows);
+    if (recorder.leftOut() > 0) {
+      String note = "Earlier results that are left out: " + Display.count(recorder.leftOut()) + ".";
+      table.add(0, new Html().element("p", note).toString());
     }
-    ObjectNode surfaces = json.putObject("surfaces");
-    for (int x : axes) {
-      for (int y : axes) {
-        if (y <= x && axes.size() > 1) continue;
-        for (Extent extent : Extent.values())
-          surfaces.set(x + "," + y + "," + extent.label(), LossGrid.of(plot, x, y, extent));
-      }
-    }
-    return json;
+    return settings.hasRuns()
+        ? section("runs", "Runs", table)
+        : section("expired", "Keys that expired", table);
+  }
+
+  private static String picturesHeading(ReportPictures pictures) {
+    return new Html()
+        .markup("<div id=pictures><h2>Pictures</h2>")
+        .element("p class=note", pictures.limits())
+        .markup("<noscript><p class=note>The pictures need JavaScript.</p></noscript></div>")
+        .toString();
+  }
+
+  private static List<String> section(String id, String title, List<String> content) {
+    List<String> html = new ArrayList<>();
+    html.add("\n<section class=card id=" + id + ">" + new Html().element("h2", title));
+    html.addAll(content);
+    html.add("</section>");
+    return html;
   }
 }

@@ -5,6 +5,7 @@ import { byId, onInput, setText } from "./dom.js";
 import { FitView } from "./fit-view.js";
 import { FleetTable } from "./fleet.js";
 import { locate, showNotice, showPlace } from "./navigation.js";
+import { setUpReport } from "./report.js";
 import { HttpError, report, server } from "./source.js";
 import { followTheme } from "./theme.js";
 
@@ -29,6 +30,8 @@ let heard;
 let woken = false;
 let interrupt = () => {};
 
+// First, so that the page is laid out for paper by the time that the 3D view hears of printing.
+if (stored) setUpReport(() => fitView.draw());
 const fitView = new FitView(source, wake);
 const fleet = new FleetTable(byId("fleet"), source, wake);
 

@@ -44,7 +44,7 @@ export const server = {
 export function report(stored) {
   const listed = stored.pictures.flatMap((picture) => picture.key ?? []);
 
-  /** @param {Choice} choice */
+  /** @param {Address & Partial<Choice>} choice */
   function find(choice) {
     const picture = stored.pictures.find((each) => each.key === choice.key) ?? stored.pictures[0];
     const place = picture.summary.optimizers.findIndex((each) => each.name === choice.optimizer);
@@ -75,6 +75,7 @@ export function report(stored) {
       const { replays, place } = find(choice);
       return replays[place];
     },
+    history: async (address) => find(address).history,
   };
 }
 

@@ -164,6 +164,7 @@ interface Stored {
     summary: Summary;
     samples: Sample[];
     replays: Replay[];
+    history: Chronicle;
     surfaces: Record<string, Surface | undefined>;
   }[];
 }

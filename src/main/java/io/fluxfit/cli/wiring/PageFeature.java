@@ -7,14 +7,20 @@ import io.fluxfit.Session;
 import io.fluxfit.fit.Event;
 import io.fluxfit.view.FitView;
 import io.fluxfit.view.Report;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -25,10 +31,14 @@ public final class PageFeature implements Feature {
   @Option(
       names = "--report",
       paramLabel = "FILE.html",
-      description = "When the fit ends, write its loss surface, path and data as one web page.")
+      description = "When the fit ends, write its results, outliers and pictures as one web page.")
   private @Nullable Path report;
 
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
   private @Nullable FitView view;
+  private @Nullable Report document;
 
   @Override
   public void prepare(FitJob job) {
@@ -49,6 +59,10 @@ public final class PageFeature implements Feature {
     view = job.process().serves() ? SharedServer.of(job.process()).fit(job).view() : new FitView();
     showTruth(key -> job.options().truth());
     builder.observedBy(view.observer()).observedBy(view.fleet().observer());
+    if (report == null) return;
+    ParseResult parsed = Objects.requireNonNull(command).commandLine().getParseResult();
+    document = new Report(view, CommandProvenance.of(job.options(), parsed));
+    builder.observedBy(document.observer());
   }
 
   /** For a simulated source: the true parameters of each key, in the place of {@code --truth}. */
@@ -59,12 +73,19 @@ public final class PageFeature implements Feature {
   @Override
   public Flux<Event> events(FitJob job, Flux<Event> events) {
     Path file = report;
-    FitView pictures = view;
-    if (file == null || pictures == null) return events;
+    Report content = document;
+    if (file == null || content == null) return events;
     Session session = job.session();
     return events.concatWith(
-        Mono.fromCallable(() -> Files.write(file, Report.html(pictures, session).getBytes(UTF_8)))
+        Mono.fromCallable(() -> write(file, content.html(session)))
             .subscribeOn(Schedulers.boundedElastic())
             .then(Mono.empty()));
+  }
+
+  private static Path write(Path file, List<String> pieces) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      for (String piece : pieces) out.write(piece.getBytes(UTF_8));
+    }
+    return file;
   }
 }
