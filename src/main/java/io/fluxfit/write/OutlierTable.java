@@ -11,6 +11,7 @@ import java.util.Queue;
 /** Keeps the anomalies that lie farthest out, and lists them for a report. */
 public final class OutlierTable {
   private static final int MOST = 500;
+  private static final int DIGITS_OF_A_READING = 10;
 
   private final Queue<Anomaly> farthest =
       new PriorityQueue<>(Comparator.comparingDouble(anomaly -> Math.abs(anomaly.score())));
@@ -41,7 +42,7 @@ public final class OutlierTable {
       if (inRuns) html.cell(Display.count(each.run()));
       if (timed) html.cell(ResultHtml.time(each.time(), zone));
       double deviation = Math.abs((each.actual() - each.predicted()) / each.score());
-      html.cell(Display.measured(each.actual(), deviation));
+      html.cell(Display.number(each.actual(), DIGITS_OF_A_READING));
       html.cell(Display.measured(each.predicted(), deviation));
       html.cell(Display.number(Math.abs(each.score()), 3));
     }

@@ -24,6 +24,9 @@ public final class ResultHtml {
   private static final DateTimeFormatter DATE =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.ROOT);
 
+  /** In seconds since 1970. An earlier time is that of a clock which counts from its start. */
+  private static final double EARLIEST_DATE = 1e8;
+
   private ResultHtml() {}
 
   /** The troubles are what is known to be wrong beyond the result's own warnings. */
@@ -31,6 +34,8 @@ public final class ResultHtml {
     Html html = new Html();
     double[] values = answer(result);
     if (values != null) html.element("code class=fitted", formula(result.model(), values));
+    String origin = origin(result);
+    if (values != null && !origin.isEmpty()) html.element("p class=note", origin);
     html.markup("<div class=halves><div class=wide>");
     html.table(List.of("Name", "Value", "± Std. error", "95% interval"));
     estimates(result)
@@ -119,6 +124,17 @@ public final class ResultHtml {
     return oneLine(model.substitute(numbers));
   }
 
+  /** What a copied formula's {@code elapsed} counts from; empty if it has none. */
+  static String origin(Result result) {
+    double first = result.history().firstTime();
+    if (result.model().builtIn(Model.ELAPSED) < 0 || !Double.isFinite(first)) return "";
+    String since =
+        Math.abs(first) < EARLIEST_DATE
+            ? exact(first) + " s"
+            : Instant.ofEpochMilli(Math.round(first * 1e3)).toString();
+    return "elapsed is the seconds since " + since;
+  }
+
   private static String exact(double value) {
     return Display.number(value, Display.ALL_DIGITS);
   }
@@ -128,10 +144,10 @@ public final class ResultHtml {
     return text.strip().replaceAll("\\s*[\\n\\r\\t]\\s*", " ");
   }
 
-  /** A date, or the seconds of a clock that counts from when it was switched on. */
+  /** A date, or else seconds; empty for null. */
   public static String time(@Nullable Instant time, ZoneId zone) {
     if (time == null) return "";
-    if (Math.abs(time.getEpochSecond()) < 100_000_000)
+    if (Math.abs(time.getEpochSecond()) < EARLIEST_DATE)
       return Display.number(time.getEpochSecond() + time.getNano() / 1e9, 12) + " s";
     return DATE.format(time.atZone(zone)).replaceFirst(" Z$", " UTC");
   }

@@ -1,6 +1,7 @@
 package io.fluxfit.write;
 
 import io.fluxfit.fit.Derived;
+import io.fluxfit.fit.Errors;
 import io.fluxfit.fit.Reach;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
@@ -21,6 +22,7 @@ public final class ResultTable {
     private final String estimates;
     private final List<String> warnings = new ArrayList<>(0);
     private final Model model;
+    private final String origin;
     private final double @Nullable [] answer;
 
     /** The estimates are those that have no columns. */
@@ -31,6 +33,7 @@ public final class ResultTable {
       if (!result.usable()) warnings.add(result.reason());
       warnings.addAll(result.warnings());
       model = result.model();
+      origin = ResultHtml.origin(result);
       answer = ResultHtml.answer(result);
     }
   }
@@ -94,6 +97,8 @@ public final class ResultTable {
     if (settings.optimizers().size() > 1) cells.cell(result.optimizer());
     if (timed) cells.cell(ResultHtml.time(result.time(), zone));
     cells.cell(result.status().label().replace('_', ' '));
+    if (ResultText.hasErrors(result) && result.errors() != Errors.CLASSICAL)
+      cells.markup("<br>").text(result.errors() + " errors");
     Reach reach = result.reach();
     if (reach != null) {
       ReachText text = new ReachText(reach, result.model());
@@ -127,7 +132,8 @@ public final class ResultTable {
     boolean keyed = entries.stream().anyMatch(entry -> entry.row.key != null);
     List<String> headings = headings(keyed);
     List<String> pieces = new ArrayList<>();
-    String note = "Each estimate has its standard error and its 95% interval.";
+    String note =
+        "Each estimate has its standard error, classical unless marked, and its 95% interval.";
     if (entries.size() > FORMULAS)
       note += " The first " + Display.count(FORMULAS) + " results have their formulas.";
     pieces.add(new Html().element("p class=note", note) + "<div class=\"wide long\" tabindex=0>");
@@ -161,7 +167,7 @@ public final class ResultTable {
     for (String warning : ResultHtml.withOthers(entry.troubles, row.warnings))
       html.element("p", warning);
     if (withFormula && row.answer != null)
-      html.element("code", ResultHtml.formula(row.model, row.answer));
+      html.element("code", ResultHtml.formula(row.model, row.answer)).text(row.origin);
     return html.toString();
   }
 }

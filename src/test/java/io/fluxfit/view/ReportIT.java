@@ -125,6 +125,7 @@ class ReportIT {
     Pixels.awaitDrawing(page, "#relief");
     assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(360);
     assertThat(page.locator("html")).hasAttribute("data-theme", "dark");
+    page.locator("#relief").scrollIntoViewIfNeeded();
     double y = page.locator("#relief").boundingBox().y + 50;
     CDPSession screen = page.context().newCDPSession(page);
     screen.send("Input.dispatchTouchEvent", touch("touchStart", 100, y));
@@ -171,14 +172,17 @@ class ReportIT {
             .mapToObj(i -> (i % 2 == 0 ? "__proto__" : key) + "," + i + "," + (2 * i + i % 3))
             .collect(Collectors.joining("\n", "id,<b>x</b><!--,<i>y\n", "\n"));
     open(page, rows, "fit", "`<i>y` ~ `<b>x</b><!--`", "--key", "id");
+    assertThat(page.locator("#key option")).hasText(new String[] {key, "__proto__"});
+    page.locator("#key").selectOption("__proto__");
+    page.waitForCondition(() -> page.title().contains("__proto__"));
     page.locator("#key").selectOption(key);
-    assertThat(page.locator("#key option")).hasText(new String[] {"__proto__", key});
     assertThat(page.locator("#parameters tbody")).containsText("<b>x</b><!--");
     page.waitForCondition(() -> page.title().contains(key));
-    page.goBack();
+    page.evaluate("history.back()");
     assertThat(page.locator("#key")).hasValue("__proto__");
     page.evaluate("location.hash = 'key=<b>other'");
-    assertThat(page.locator("#notice")).containsText("This report has no key “<b>other”");
+    assertThat(page.locator("#notice"))
+        .containsText("This report has no key “<b>other”");
     assertThat(page.locator("#main")).isHidden();
     assertThat(page.locator("img, b, i")).hasCount(0);
   }
