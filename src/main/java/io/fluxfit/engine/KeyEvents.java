@@ -18,7 +18,7 @@ final class KeyEvents {
   long anomalies;
   long changes;
 
-  /** The latest row that was learned, and the latest time that one had. */
+  /** The latest row that was learned. It is not saved, since Kafka's replay cannot number rows. */
   private long latestRow;
 
   private double latestTime = Double.NaN;
@@ -100,14 +100,13 @@ final class KeyEvents {
   }
 
   void save(FitRecord.Builder saved) {
-    saved.setAnomalies(anomalies).setChanges(changes).setLatestRow(latestRow);
+    saved.setAnomalies(anomalies).setChanges(changes);
     if (!Double.isNaN(latestTime)) saved.setLatestTime(latestTime);
   }
 
   void restore(FitRecord saved) {
     anomalies = saved.getAnomalies();
     changes = saved.getChanges();
-    latestRow = saved.getLatestRow();
     if (saved.hasLatestTime()) latestTime = saved.getLatestTime();
   }
 }

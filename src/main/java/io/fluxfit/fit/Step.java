@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param n the rows in memory
  * @param loss the loss at these parameters, over the data in memory
  * @param lossExcess how far the loss is above its minimum
- * @param row the latest row that was learned, counting the source's data rows from 1
+ * @param row the latest row that was learned, counting the source's data rows from 1; 0 if none has
+ *     been since a restart
  */
 public record Step(
     String fit,
