@@ -36,6 +36,11 @@ public final class DrawnSample {
   /** The clock when it last let go of old rows. */
   private double swept = Double.NaN;
 
+  /** The excesses that a row must beat, once there are more extremes than there is room for. */
+  private double targetToBeat;
+
+  private double inputToBeat;
+
   public DrawnSample(Problem problem, int mostRows) {
     this.problem = problem;
     fences = new Fences(problem.model);
@@ -46,6 +51,7 @@ public final class DrawnSample {
   /** Lets it hold so many rows, or fewer if they are very long. */
   public void allow(int mostRows) {
     capacity = Math.max(20, Math.min(mostRows, MOST_VALUES / problem.variables));
+    targetToBeat = inputToBeat = 0;
   }
 
   /** Begins with a sample of so many earlier rows, whose numbers are not known. */
@@ -76,8 +82,8 @@ public final class DrawnSample {
     for (int v = 0; v < values.length; v++) values[v] = offered.values[v][row];
     if (!even
         && anomaly == 0
-        && fences.targetExcess(values) == 0
-        && fences.inputExcess(values) == 0) return;
+        && fences.targetExcess(values) <= targetToBeat
+        && fences.inputExcess(values) <= inputToBeat) return;
     if (rows.size() >= capacity) thin();
     DrawnRow taken =
         new DrawnRow(values.clone(), offered.clock(row), number, time, anomaly, lot, fences);
@@ -106,10 +112,11 @@ public final class DrawnSample {
   /** Lets go of what a fit no longer remembers, and samples more densely if that leaves room. */
   public void forget(Forgetting forgetting, double now) {
     double horizon = forgetting.horizon(RowSample.HALF_LIVES_SHOWN);
-    if (Math.abs(now - swept) < horizon / 8) return;
+    if (Double.isInfinite(horizon) || Math.abs(now - swept) < horizon / 8) return;
     swept = now;
-    if (rows.removeIf(row -> row.clock <= now - horizon) && rows.size() < evenRows() / 2)
-      share = Math.min(1, 2 * share);
+    if (!rows.removeIf(row -> row.clock <= now - horizon)) return;
+    targetToBeat = inputToBeat = 0;
+    if (rows.size() < evenRows() / 2) share = Math.min(1, 2 * share);
   }
 
   private int evenRows() {
@@ -123,17 +130,20 @@ public final class DrawnSample {
     rows.removeIf(row -> row.lot >= share && !row.standsOut());
     Set<DrawnRow> kept = new HashSet<>();
     keepGreatest(row -> row.anomaly, capacity / 10, kept);
-    keepGreatest(row -> row.targetExcess, capacity * 3 / 40, kept);
-    keepGreatest(row -> row.inputExcess, capacity / 40, kept);
+    targetToBeat = keepGreatest(row -> row.targetExcess, capacity * 3 / 40, kept);
+    inputToBeat = keepGreatest(row -> row.inputExcess, capacity / 40, kept);
     rows.removeIf(row -> row.lot >= share && !kept.contains(row));
   }
 
-  private void keepGreatest(ToDoubleFunction<DrawnRow> size, int most, Set<DrawnRow> kept) {
-    rows.stream()
-        .filter(row -> row.lot >= share && size.applyAsDouble(row) > 0 && !kept.contains(row))
-        .sorted(Comparator.comparingDouble(size).reversed())
-        .limit(most)
-        .forEachOrdered(kept::add);
+  /** Returns the size of the greatest that there is no room for, or 0. */
+  private double keepGreatest(ToDoubleFunction<DrawnRow> size, int most, Set<DrawnRow> kept) {
+    List<DrawnRow> ranked =
+        rows.stream()
+            .filter(row -> row.lot >= share && size.applyAsDouble(row) > 0 && !kept.contains(row))
+            .sorted(Comparator.comparingDouble(size).reversed())
+            .toList();
+    kept.addAll(ranked.subList(0, Math.min(most, ranked.size())));
+    return ranked.size() > most ? size.applyAsDouble(ranked.get(most)) : 0;
   }
 
   /** The rows that a fit still remembers, in the order they came. */

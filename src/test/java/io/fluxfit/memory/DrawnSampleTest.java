@@ -87,6 +87,15 @@ class DrawnSampleTest {
   }
 
   @Test
+  void ofTooManyExtremesTheFurthestStayUntilTheyAreForgotten() {
+    IntToDoubleFunction y =
+        i -> random.nextGaussian() + (i < 9_000 && i % 10 == 0 ? 100 + i : i == 19_001 ? 30 : 0);
+
+    assertThat(numbers(drawn(line(), i -> i, y, i -> 0))).contains(8_500L, 8_990L);
+    assertThat(numbers(drawn(line().window(8_000), i -> i, y, i -> 0))).contains(19_001L);
+  }
+
+  @Test
   void aWindowIsShownWholeAndWithNothingOlder() {
     List<DrawnRow> rows = drawn(line().window(500), i -> i, i -> i, i -> i == 777 ? 50 : 0);
     assertThat(numbers(rows)).isEqualTo(LongStream.rangeClosed(ROWS - 499, ROWS).boxed().toList());
