@@ -1,6 +1,7 @@
 package io.fluxfit.history;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A copy of one key's history, for any thread.
@@ -21,6 +22,30 @@ public record Chronicle(
   /** The moments that can be compared with the last: those of the same sensor in the same run. */
   public List<FitMoment> comparable() {
     return moments.stream().filter(moment -> moment.row > freshAfter).toList();
+  }
+
+  /**
+   * The moment from which on the residuals are more like one level of noise than like a lower one;
+   * null if there is none. Each level is a root mean square.
+   */
+  public @Nullable FitMoment noisySince(double quiet, double noisy) {
+    // Where both levels are as likely.
+    double between = 2 * Math.log(noisy / quiet) / (1 / (quiet * quiet) - 1 / (noisy * noisy));
+    List<FitMoment> own = comparable();
+    FitMoment since = null;
+    double evidence = 0;
+    double most = 0;
+    for (int i = own.size() - 1; i >= 0; i--) {
+      ResidualStretch stretch = own.get(i).stretch;
+      // Capped, so that a young fit's wild misses do not outweigh the quiet that followed.
+      double squares = Math.min(stretch.squaresAboutZero(), stretch.judged() * noisy * noisy);
+      evidence += squares - stretch.judged() * between;
+      if (evidence > most) {
+        most = evidence;
+        since = own.get(i);
+      }
+    }
+    return since;
   }
 
   /**

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A parameter that is no longer what it was, by more than its intervals allow. A fit that forgets
  * follows such a drift and stays converged, so only its history can tell.
  *
- * @param from the earlier moment that is furthest from the latest, in errors
+ * @param from the earlier moment that is furthest from the latest, in its own errors, since a vague
+ *     one would date the shift late
  * @param since the last moment at which the parameter was still about that
  */
 public record ParameterShift(int parameter, FitMoment from, FitMoment since, FitMoment to) {
@@ -36,12 +37,13 @@ public record ParameterShift(int parameter, FitMoment from, FitMoment since, Fit
     int parameters = history.parameters().size();
     double rounding = rounding(to, parameters);
     ParameterShift found = null;
-    double furthest = least;
+    double furthest = ABOUT;
     for (int parameter = 0; parameter < parameters; parameter++) {
       for (FitMoment from : firm) {
         double margin = Math.hypot(from.margin(parameter), to.margin(parameter)) + rounding;
-        double distance = Math.abs(to.value(parameter) - from.value(parameter)) / margin;
-        if (!(distance > furthest)) continue;
+        double gap = Math.abs(to.value(parameter) - from.value(parameter));
+        double distance = gap / (from.margin(parameter) + rounding);
+        if (!(gap > least * margin && distance > furthest)) continue;
         furthest = distance;
         found = new ParameterShift(parameter, from, lastLike(from, firm, parameter, rounding), to);
       }

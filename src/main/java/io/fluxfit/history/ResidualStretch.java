@@ -42,6 +42,10 @@ public record ResidualStretch(long rows, long judged, double mean, double square
         (int) Math.min(Integer.MAX_VALUE, (long) anomalies + other.anomalies));
   }
 
+  double squaresAboutZero() {
+    return squares + judged * mean * mean;
+  }
+
   /** The standard deviation of the residuals; NaN of fewer than two. */
   public double deviation() {
     return judged < 2 ? Double.NaN : Math.sqrt(squares / (judged - 1));

@@ -49,9 +49,7 @@ final class Explanation {
                   + " measure the input from a point near these rows"
               : !learner.hasGivenRate()
                   ? "the formula overflows or has no value on these rows at every start tried; give a start, or rescale the inputs"
-                  : "the loss ran away by step "
-                      + learner.steps()
-                      + ", so the rate is too large for this data;"
+                  : "the loss ran away, so the rate is too large for this data;"
                       + " try a tenth of it, or leave the rate out to have one derived";
     };
   }

@@ -270,12 +270,8 @@ public final class DescentLearner extends MemoryLearner {
   @Override
   public String progress() {
     return status == Status.CONVERGED
-        ? "within " + CONVERGED + " standard errors of the minimum since step " + convergedSince
-        : "after "
-            + steps
-            + " steps the loss is "
-            + Digits.rough(lossExcess)
-            + " above its minimum";
+        ? "within " + CONVERGED + " standard errors of the minimum"
+        : "the loss is " + Digits.rough(lossExcess) + " above its minimum";
   }
 
   @Override

@@ -138,7 +138,7 @@ public final class MinibatchLearner extends Learner {
 
   @Override
   public String progress() {
-    return steps + " steps taken; mini-batches keep no memory to judge the minimum by";
+    return "mini-batches keep no memory to judge the minimum by";
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.fluxfit.view;
 
+import io.fluxfit.history.FitMoment;
 import io.fluxfit.view.Trouble.Concern;
 import io.fluxfit.write.Display;
 import java.util.ArrayList;
@@ -19,8 +20,11 @@ final class FleetTable {
    * @param troubles its own, and those that only the others reveal; the gravest first
    */
   record Entry(KeyStanding standing, double errorRatio, List<Trouble> troubles) {
+    /** A bit for each concern, so that the gravest decides and the next ones break ties. */
     private int gravity() {
-      return troubles.isEmpty() ? Integer.MAX_VALUE : troubles.get(0).concern().ordinal();
+      int bits = 0;
+      for (Trouble trouble : troubles) bits |= (1 << 30) >> trouble.concern().ordinal();
+      return bits;
     }
   }
 
@@ -69,7 +73,8 @@ final class FleetTable {
       return new Entry(standing, ratio, standing.troubles);
     List<Trouble> troubles = new ArrayList<>(standing.troubles);
     String text = "its RMSE is " + Display.number(ratio, 2) + " times the fleet's";
-    troubles.add(new Trouble(Concern.NOISY, text));
+    FitMoment since = standing.history.noisySince(medianError, NOISY * medianError);
+    troubles.add(Trouble.since(since, Concern.NOISY, text));
     troubles.sort(Comparator.comparing(Trouble::concern));
     return new Entry(standing, ratio, troubles);
   }
@@ -107,7 +112,7 @@ final class FleetTable {
       case "error" -> by(each -> each.rmse, descending);
       case "limit" -> by(each -> each.distanceToLimit, descending);
       default ->
-          directed(Comparator.comparingInt(Entry::gravity), descending)
+          directed(Comparator.comparingInt(Entry::gravity), !descending)
               .thenComparing(by(each -> each.distanceToLimit, false));
     };
   }

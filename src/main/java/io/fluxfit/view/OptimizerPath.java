@@ -6,7 +6,6 @@ import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.optimizer.Optimizer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param stepsBefore the steps that it took before the fit last started again
  */
 record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
-  private static final Pattern STEP_COUNT =
-      Pattern.compile("(?<=(?:since|by) step )\\d{1,18}|\\d{1,18}(?= steps (?:taken|the loss))");
 
   static OptimizerPath of(Result result, @Nullable PathRecorder recorder) {
     long before = recorder == null ? 0 : Math.min(result.steps(), recorder.stepsBefore());
@@ -34,14 +31,6 @@ record OptimizerPath(Result result, long stepsBefore, List<PathPoint> points) {
             PathPoint.fitted(result));
     if (last.isFinite()) points.add(last);
     return new OptimizerPath(result, before, points);
-  }
-
-  /** The result's reason, with its steps counted as the path's are. */
-  String reason() {
-    return STEP_COUNT
-        .matcher(result.reason())
-        .replaceFirst(
-            count -> Long.toString(Math.max(0, Long.parseLong(count.group()) - stepsBefore)));
   }
 
   boolean descends() {

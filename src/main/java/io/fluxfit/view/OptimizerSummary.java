@@ -66,7 +66,7 @@ final class OptimizerSummary {
     ObjectNode json = JsonNodes.object();
     json.put("name", result.optimizer());
     json.put("status", result.status().label());
-    json.put("reason", path.reason());
+    json.put("reason", result.reason());
     json.set("answers", JsonNodes.texts(AnswerText.phrases(result, zone)));
     json.set("warnings", JsonNodes.texts(result.warnings()));
     json.put("steps", result.steps() - path.stepsBefore());

@@ -1,6 +1,8 @@
 package io.fluxfit.view;
 
+import io.fluxfit.history.FitMoment;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that is wrong with a key.
@@ -31,5 +33,11 @@ record Trouble(Concern concern, String text, long sinceRow, double sinceSeconds)
   /** One that is of the fit as a whole, or has no known beginning. */
   Trouble(Concern concern, String text) {
     this(concern, text, 0, Double.NaN);
+  }
+
+  /** One that began at about this moment, if that is known. */
+  static Trouble since(@Nullable FitMoment moment, Concern concern, String text) {
+    if (moment == null) return new Trouble(concern, text);
+    return new Trouble(concern, text, moment.row, moment.seconds);
   }
 }

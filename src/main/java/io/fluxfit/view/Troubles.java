@@ -23,6 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with one key, from its result and its history. */
@@ -87,7 +88,9 @@ final class Troubles {
   private void findInStatus() {
     switch (result.status()) {
       case STALE ->
-          found.add(new Trouble(Concern.STALE, result.reason(), 0, result.history().lastArrival()));
+          found.add(
+              new Trouble(
+                  Concern.STALE, "no reading has arrived", 0, result.history().lastArrival()));
       case DIVERGED -> addStatus(Concern.DIVERGED);
       case UNDETERMINED -> addStatus(Concern.UNDETERMINED);
       case CONVERGED -> {
@@ -101,12 +104,11 @@ final class Troubles {
     int first = moments.size();
     Status status = result.status();
     while (first > 0 && moments.get(first - 1).status == status) first--;
-    if (first == moments.size()) found.add(new Trouble(concern, result.reason()));
-    else add(concern, result.reason(), moments.get(first));
+    add(concern, result.reason(), first < moments.size() ? moments.get(first) : null);
   }
 
-  private void add(Concern concern, String text, FitMoment since) {
-    found.add(new Trouble(concern, text, since.row, since.seconds));
+  private void add(Concern concern, String text, @Nullable FitMoment since) {
+    found.add(Trouble.since(since, concern, text));
   }
 
   private void findLimit() {
@@ -124,7 +126,7 @@ final class Troubles {
     for (Warning warning : result.codedWarnings())
       if (warning.code() == Warning.Code.DRIFT) return warning.text();
     if (!(picksHalfLife && result.halfLife() > 0)) return null;
-    return "the fit follows a drift, with a half-life of "
+    return "its latest rows predict best, so the fit forgets with a half-life of "
         + Display.count(Math.round(result.halfLife()), "row");
   }
 
@@ -145,7 +147,20 @@ final class Troubles {
                 history.parameters().get(parameter),
                 Display.measured(from, unit),
                 Display.measured(to, unit));
-    add(Concern.DRIFTED, text, shift.since());
+    Mark change = changeJustAfter(shift.since());
+    if (change == null) add(Concern.DRIFTED, text, shift.since());
+    else found.add(new Trouble(Concern.DRIFTED, text, change.row(), change.seconds()));
+  }
+
+  /** One before the next moment, which dates a shift far more closely than the moments can. */
+  private @Nullable Mark changeJustAfter(FitMoment moment) {
+    long next = moments.get(moments.indexOf(moment) + 1).row;
+    return changesAfter(moment.row).filter(mark -> mark.row() <= next).findFirst().orElse(null);
+  }
+
+  private Stream<Mark> changesAfter(long row) {
+    return history.marks().stream()
+        .filter(mark -> mark.cause() == Mark.Cause.CHANGE && mark.row() > row);
   }
 
   /** The rows that lead up to a change are anomalies too, so a change speaks for them. */
@@ -160,10 +175,7 @@ final class Troubles {
       spikes += moments.get(first).stretch.anomalies();
     }
     long after = first == 0 ? history.freshAfter() : moments.get(first - 1).row;
-    List<Mark> changes =
-        history.marks().stream()
-            .filter(mark -> mark.cause() == Mark.Cause.CHANGE && mark.row() > after)
-            .toList();
+    List<Mark> changes = changesAfter(after).toList();
     if (!changes.isEmpty()) {
       String text = "the readings left the fit" + (changes.size() > 1 ? ", more than once" : "");
       found.add(new Trouble(Concern.CHANGED, text, changes.get(0).row(), changes.get(0).seconds()));

@@ -59,12 +59,13 @@ function figuresThen({ summary, optimizer, step }) {
  */
 function figuresNow({ summary, optimizer }) {
   const { run, time, halfLifeRows, halfLifeSeconds, anomalies, changes } = summary;
-  const { steps, stepsBefore, loss, rmse, predictionRmse, r2, errors } = optimizer;
+  const { steps, stepsBefore, convergedAt, loss, rmse, predictionRmse, r2, errors } = optimizer;
   const dated = time != null && timeKind(time) === "time";
   return {
     Run: run > 0 && count(run),
     Rows: count(summary.rows),
     [stepsBefore ? "Steps since restart" : "Steps"]: count(steps),
+    "Converged at step": summary.descends && convergedAt > 0 && count(convergedAt),
     [`Loss (${summary.lossName})`]: loss != null && format(loss),
     RMSE: rmse != null && format(rmse, 4),
     "Next-row RMSE": predictionRmse != null && format(predictionRmse, 4),

@@ -25,6 +25,5 @@ export function timeText(seconds) {
  */
 export function sinceText({ concern, since, sinceRow }) {
   const when = sinceRow ? `row ${count(sinceRow)}` : since == null ? "" : timeText(since);
-  if (concern === "stale") return when && `(silent since ${when})`;
-  return when && `since ${concern === "changed" ? "" : "about "}${when}`;
+  return when && `since ${concern === "stale" ? "" : "about "}${when}`;
 }

@@ -141,6 +141,8 @@ class HistoryRecorderTest {
         KeyedEngine engine = engine(fit, RECORDING);
         feed(engine, keyed(Table.curve(seed, 600, i -> i % 17, x -> x / 3, seed % 6)));
         assertThat(ParameterShift.in(engine.history("k"), 3)).as("seed %d", seed).isNull();
+        ParameterShift slight = ParameterShift.in(engine.history("k"), 0.5);
+        if (slight != null) assertThat(slight.since().row).isLessThan(slight.to().row);
       }
     }
   }

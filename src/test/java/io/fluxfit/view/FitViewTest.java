@@ -223,15 +223,14 @@ class FitViewTest {
   }
 
   @Test
-  void aReasonCountsStepsFromTheRestartAsThePathDoes() throws Exception {
+  void stepsCountFromTheRestartAndNoReasonCountsThemOtherwise() throws Exception {
     start(line().optimizer("gd").batch(20).steps(500));
     learn(rows(20, x -> x));
     session.resetAll().block(PATIENCE);
     learn(rows(20, x -> -x));
     JsonNode optimizer = json(view.picture(session, USUAL, null)).at("/summary/optimizers/0");
     assertThat(optimizer.get("convergedAt").asInt()).isBetween(1, 500);
-    assertThat(optimizer.get("reason").asText())
-        .endsWith("since step " + optimizer.get("convergedAt"));
+    assertThat(optimizer.get("reason").asText()).doesNotContain("step");
   }
 
   @Test

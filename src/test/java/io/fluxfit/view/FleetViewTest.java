@@ -134,6 +134,31 @@ class FleetViewTest {
         .containsExactly("drifts drifted");
   }
 
+  @Test
+  void amongSilentKeysThoseWithMoreWrongComeFirstAndEachTroubleIsDated() throws Exception {
+    start(line().window(500).staleAfter(Duration.ofMinutes(1)));
+    for (int i = 0; i < 3; i++) feed("fine-" + i, Table.line(i, 4_000));
+    Table steps = Table.line(3, 4_000);
+    for (int i = 1_700; i < 4_000; i++) steps.y[i] += 30;
+    feed("steps", steps);
+    Table loosens = Table.line(4, 4_000);
+    for (int i = 2_000; i < 4_000; i++) loosens.y[i] += i % 2 == 0 ? 12 : -12;
+    feed("loosens", loosens);
+    clock.addAndGet(120_000);
+    JsonNode table = tableOnce(each -> each.at("/concerns/stale").asInt() == 5);
+
+    assertThat(keys(table)).containsExactly("steps", "loosens", "fine-0", "fine-1", "fine-2");
+    assertThat(table.at("/entries/0/troubles/0/text").asText()).doesNotContain("converged");
+    assertThat(minutesUntil("drifted", table.at("/entries/0"))).isBetween(1_700.0, 1_720.0);
+    assertThat(minutesUntil("noisy", table.at("/entries/1"))).isBetween(1_900.0, 2_200.0);
+  }
+
+  private static double minutesUntil(String concern, JsonNode entry) {
+    JsonNode troubles = entry.get("troubles");
+    int place = troubles.findValuesAsText("concern").indexOf(concern);
+    return (troubles.path(place).path("since").asDouble() - MONDAY) / 60;
+  }
+
   private static int height(JsonNode path) {
     int[] ys =
         Arrays.stream(path.asText().split("L"))
