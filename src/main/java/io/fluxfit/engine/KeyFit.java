@@ -399,7 +399,8 @@ final class KeyFit {
             events.changes,
             intake.nextRow(),
             intake.firstTime(),
-            heartbeat.lastSeconds());
+            heartbeat.lastSeconds(),
+            intake.unwraps());
     double staleSeconds =
         heartbeat.stale()
             ? heartbeat.limitMillis(context.settings.find(Setting.STALE_AFTER)) / 1000

@@ -5,6 +5,7 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.IntakeRecord;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,11 @@ public final class Intake {
 
   public long nextRow() {
     return nextRow;
+  }
+
+  /** The first and the latest value of each unwrap. */
+  public List<List<Double>> unwraps() {
+    return history == null ? List.of() : history.unwraps();
   }
 
   public double firstTime() {

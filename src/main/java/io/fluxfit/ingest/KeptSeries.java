@@ -5,6 +5,7 @@ import io.fluxfit.formula.syntax.Op;
 import io.fluxfit.state.schema.Doubles;
 import io.fluxfit.state.schema.SeriesRecord;
 import java.util.Arrays;
+import java.util.List;
 
 /** What one key keeps of one quantity, to lag or unwrap it. NaN stands for no value. */
 sealed interface KeptSeries {
@@ -34,13 +35,29 @@ sealed interface KeptSeries {
     private final double period;
     private double latest = Double.NaN;
     private double turns;
+    private double first = Double.NaN;
+
+    /** The latest unwrapped value of a fit that it carries on from. */
+    private double carried = Double.NaN;
 
     Unwrapped(double period) {
       this.period = period;
     }
 
     private double turnsAt(double value) {
-      return Double.isNaN(latest) ? 0 : turns - Math.rint((value - latest) / period);
+      if (!Double.isNaN(latest)) return turns - Math.rint((value - latest) / period);
+      // Rows that begin as the fit's did are those rows again.
+      return Double.isNaN(carried) || value == first ? 0 : Math.rint((carried - value) / period);
+    }
+
+    /** Its first and its latest unwrapped value. */
+    List<Double> ends() {
+      return List.of(first, latest + period * turns);
+    }
+
+    void carryOn(List<Double> ends) {
+      first = ends.get(0);
+      carried = ends.get(1);
     }
 
     @Override
@@ -52,22 +69,27 @@ sealed interface KeptSeries {
     public void note(double value, double time) {
       if (Double.isNaN(value)) return;
       turns = turnsAt(value);
+      if (Double.isNaN(latest)) first = value;
       latest = value;
     }
 
     @Override
     public long bytes() {
-      return 40;
+      return 56;
     }
 
     @Override
     public SeriesRecord save() {
-      return SeriesRecord.newBuilder().setValues(Doubles.of(new double[] {latest, turns})).build();
+      return SeriesRecord.newBuilder()
+          .setValues(Doubles.of(new double[] {latest, turns, first}))
+          .build();
     }
 
     @Override
     public void restore(SeriesRecord saved) {
-      double[] values = Doubles.read(saved.getValues(), 2);
+      double[] values =
+          Doubles.read(saved.getValues(), saved.getValues().size() > 2 * Double.BYTES ? 3 : 2);
+      if (values.length > 2) first = values[2];
       latest = values[0];
       turns = values[1];
     }

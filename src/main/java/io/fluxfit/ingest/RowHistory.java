@@ -79,6 +79,24 @@ public final class RowHistory {
     for (KeptSeries one : series) one.note(Double.NaN, Double.NaN);
   }
 
+  /** The first and the latest value of each unwrap. */
+  List<List<Double>> unwraps() {
+    return unwrapped().stream().map(KeptSeries.Unwrapped::ends).toList();
+  }
+
+  /** Before its first row: has each unwrap carry on from the {@link #unwraps} of a fit, if any. */
+  void carryOn(List<List<Double>> ends) {
+    List<KeptSeries.Unwrapped> own = unwrapped();
+    for (int i = 0; i < Math.min(own.size(), ends.size()); i++) own.get(i).carryOn(ends.get(i));
+  }
+
+  private List<KeptSeries.Unwrapped> unwrapped() {
+    return Arrays.stream(series)
+        .filter(KeptSeries.Unwrapped.class::isInstance)
+        .map(KeptSeries.Unwrapped.class::cast)
+        .toList();
+  }
+
   /** About what it takes of the heap. */
   long bytes() {
     long bytes = 56;
