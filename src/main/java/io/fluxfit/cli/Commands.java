@@ -10,12 +10,12 @@ import io.fluxfit.cli.commands.SimulateCommand;
 import io.fluxfit.cli.commands.Subcommand;
 import io.fluxfit.cli.console.Console;
 import io.fluxfit.cli.console.ExitStatus;
+import io.fluxfit.cli.console.Version;
 import io.fluxfit.cli.demo.DemoCommand;
 import io.fluxfit.cli.options.FlagWording;
 import io.fluxfit.cli.options.OptionParser;
 import io.fluxfit.cli.predict.PredictCommand;
 import java.util.Arrays;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.UsageMessageSpec;
@@ -58,7 +58,7 @@ final class Commands {
       case "simulate" -> parse(console, new SimulateCommand(), rest);
       case "help", "-h", "--help" ->
           rest.length == 0 ? printing(OVERVIEW) : parse(console, rest[0], "--help");
-      case "-V", "--version" -> printing("fluxfit " + version() + "\n");
+      case "-V", "--version" -> printing("fluxfit " + Version.text() + "\n");
       default ->
           throw new IllegalArgumentException(
               "there is no command '"
@@ -83,11 +83,6 @@ final class Commands {
     if (parser.getCommand() instanceof FitCommand)
       parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, FitHelp::options);
     return parser.getUsageMessage(Ansi.OFF);
-  }
-
-  private static String version() {
-    return Objects.requireNonNullElse(
-        Commands.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   private static Subcommand printing(String text) {

@@ -36,7 +36,8 @@ export async function locate(source, address) {
     const notice = `This fit has no keys, so “${address.key}” in the address is ignored.`;
     return { ...place, key: "", shows: "fit", notice };
   }
-  const notice = `This ${source.live ? "fit" : "report"} has no key “${address.key}”.`;
+  const lacks = source.live ? "fit has no" : "report has no pictures of the";
+  const notice = `This ${lacks} key “${address.key}”.`;
   return { ...place, shows: "nothing", notice, exit: { text: `Open ${fit}`, fit } };
 }
 
@@ -53,11 +54,6 @@ export function showPlace({ fit, key, keys, trouble }) {
   byId("key-name").hidden = !key || listed.length > 0;
   byId("key-picker").hidden = listed.length === 0;
   setOptions(byId("key", HTMLSelectElement), listed, key);
-  const part = listed.length > 0 && listed.length < total;
-  setText(
-    byId("key-count"),
-    part ? `this report holds the first ${count(listed.length)} of ${count(total)} keys` : "",
-  );
 }
 
 /**

@@ -86,6 +86,7 @@ export class Relief {
       saveButton(host, () => raceLegend(this.#tracks)),
     );
     new ResizeObserver(() => this.#schedule()).observe(host);
+    addEventListener("beforeprint", () => this.#draw());
   }
 
   /**

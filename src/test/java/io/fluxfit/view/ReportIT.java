@@ -182,7 +182,7 @@ class ReportIT {
     assertThat(page.locator("#key")).hasValue("__proto__");
     page.evaluate("location.hash = 'key=<b>other'");
     assertThat(page.locator("#notice"))
-        .containsText("This report has no key “<b>other”");
+        .containsText("This report has no pictures of the key “<b>other”");
     assertThat(page.locator("#main")).isHidden();
     assertThat(page.locator("img, b, i")).hasCount(0);
   }
