@@ -108,8 +108,7 @@ final class DecisiveRows {
     }
     double low = lower - FENCE * (upper - lower);
     double high = upper + FENCE * (upper - lower);
-    double horizon =
-        Math.min(problem.forgetting.window(), HALF_LIVES * problem.forgetting.halfLife());
+    double horizon = problem.forgetting.horizon(HALF_LIVES);
     for (Extreme extreme : extremes) {
       boolean outside = extreme.value() < low || extreme.value() > high;
       if (extreme.column() == column && outside && extreme.age() < horizon)

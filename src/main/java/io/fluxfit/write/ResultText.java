@@ -134,9 +134,11 @@ final class ResultText {
   }
 
   static String halfLife(Result result) {
-    return Double.isNaN(result.halfLife())
-        ? "none"
-        : Display.count(Math.round(result.halfLife()), "row");
+    double rows = result.halfLife();
+    if (Double.isNaN(rows)) return "none";
+    return rows == Math.rint(rows)
+        ? Display.count((long) rows, "row")
+        : Display.number(rows) + " rows";
   }
 
   static @Nullable String inputs(Result result) {
