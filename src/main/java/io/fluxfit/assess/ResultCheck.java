@@ -28,7 +28,8 @@ public final class ResultCheck {
     this.result = result;
     fit = result.calibration();
     Model model = result.model();
-    Origin origin = new Origin(result.history().nextRow(), result.history().firstTime());
+    Result.History past = result.history();
+    Origin origin = new Origin(past.nextRow(), past.firstTime(), past.unwraps());
     variables = new RowVariables(model, model.columns(), key -> origin, false);
     scorer = new Scorer(model, variables);
     ranges =

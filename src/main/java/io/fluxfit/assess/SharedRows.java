@@ -6,6 +6,7 @@ import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.ReadingRange;
+import io.fluxfit.ingest.RowHistory;
 import io.fluxfit.ingest.RowVariables;
 import io.fluxfit.ingest.Veto;
 import java.util.Arrays;
@@ -88,7 +89,7 @@ final class SharedRows implements AutoCloseable {
       String key = batch.key(row);
       boolean keyless = batch.isKeyed() && (key == null || key.isEmpty());
       KeyRows own = byKey.get(key);
-      if (keyless || !RowVariables.counts(reason)) {
+      if (keyless || !(RowVariables.counts(reason) || RowHistory.isLent(batch, row))) {
         skip(reason == null ? Skip.MISSING : reason);
       } else if (own == null && byKey.size() >= mostKeys) {
         skip(Skip.KEY_LIMIT);
@@ -102,15 +103,16 @@ final class SharedRows implements AutoCloseable {
   private void keep(Batch batch, int from, @Nullable Skip reason, KeyRows own) {
     boolean alike = open.isKeyed() == batch.isKeyed() && open.isWeighted() == batch.isWeighted();
     if (open.size() == open.capacity() || !alike) flush();
+    boolean lent = RowHistory.isLent(batch, from);
     int row = open.addRow();
     for (int column = 0; column < columns.size(); column++) {
-      double value = reason == null ? batch.get(column, from) : Double.NaN;
+      double value = reason == null || lent ? batch.get(column, from) : Double.NaN;
       open.set(column, row, value);
       own.ranges[column].note(value);
     }
     if (batch.isKeyed()) open.setKey(row, batch.key(from));
     if (batch.isWeighted()) open.setWeight(row, batch.weight(from));
-    if (needsTime) open.setTime(row, batch.time(from));
+    if (needsTime || batch.isJoined()) open.setTime(row, batch.time(from));
     if (Double.isNaN(heldShare)) open.setInRun(row, Boolean.TRUE.equals(batch.inRun(from)));
     if (reason != null) open.skip(row, reason);
   }

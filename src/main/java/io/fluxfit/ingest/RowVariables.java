@@ -20,9 +20,10 @@ public final class RowVariables {
    * Where a key's counters stand.
    *
    * @param firstTime where {@code elapsed} counts from; NaN for the next row's time
+   * @param unwraps the first and the latest value of each unwrap; none to start afresh
    */
-  public record Origin(long nextRow, double firstTime) {
-    public static final Origin FRESH = new Origin(0, Double.NaN);
+  public record Origin(long nextRow, double firstTime, List<List<Double>> unwraps) {
+    public static final Origin FRESH = new Origin(0, Double.NaN, List.of());
   }
 
   private final class Counters {
@@ -36,6 +37,7 @@ public final class RowVariables {
       Arrays.setAll(ranges, column -> new ReadingRange());
       nextRow = origin.nextRow;
       firstTime = origin.firstTime;
+      if (history != null) history.carryOn(origin.unwraps);
     }
   }
 
@@ -75,9 +77,17 @@ public final class RowVariables {
   /** The row's values of {@link Model#variables}, valid until the next call. */
   public double[] next(Batch batch, int row) {
     readColumns(batch, row);
-    if (variables.length == sources.length || !counts(batch.skipped(row))) return variables;
+    boolean lent = RowHistory.isLent(batch, row);
+    if (variables.length == sources.length || !(lent || counts(batch.skipped(row))))
+      return variables;
     Counters counters =
         byKey.computeIfAbsent(batch.key(row), key -> new Counters(origins.apply(key)));
+    if (lent) {
+      Arrays.fill(variables, sources.length, variables.length, Double.NaN);
+      blankCodes(counters.ranges);
+      if (counters.history != null) counters.history.lend(variables, batch.time(row));
+      return variables;
+    }
     double time = model.needsTime() ? batch.time(row) : 0;
     boolean readable = batch.skipped(row) == null && DomainCheck.isUsable(time);
     if (readable && Double.isNaN(counters.firstTime)) counters.firstTime = time;

@@ -78,6 +78,7 @@ public final class SavedCalibration {
     Map<String, @Nullable Object> fields = fields(result.model(), Covariance.of(result));
     fields.put("first_time", result.history().firstTime());
     fields.put("next_row", result.history().nextRow());
+    if (!result.history().unwraps().isEmpty()) fields.put("unwraps", result.history().unwraps());
     return fields;
   }
 

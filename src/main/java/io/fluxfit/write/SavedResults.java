@@ -32,6 +32,7 @@ public final class SavedResults {
    * @param ranges the span that was fitted, for each of the model's variables
    * @param firstTime where {@code elapsed} counts from
    * @param nextRow the value that {@code row} takes next
+   * @param unwraps the first and the latest value of each unwrap
    */
   public record SavedFit(
       Calibration calibration,
@@ -42,7 +43,8 @@ public final class SavedResults {
       double loss,
       List<Range> ranges,
       double firstTime,
-      long nextRow) {
+      long nextRow,
+      List<List<Double>> unwraps) {
     private OptimizerRank rank() {
       return new OptimizerRank(usable, status.equals(Status.DIVERGED.label()), loss);
     }
@@ -120,7 +122,14 @@ public final class SavedResults {
         result.path("loss").number(),
         model.variables().stream().map(name -> ranges.getOrDefault(name, EVERYWHERE)).toList(),
         saved.path("first_time").number(),
-        (long) saved.path("next_row").number());
+        (long) saved.path("next_row").number(),
+        saved.path("unwraps").items().stream().map(SavedResults::ends).toList());
+  }
+
+  private static List<Double> ends(JsonTree pair) {
+    double[] ends = pair.numbers();
+    if (ends.length != 2) throw new InputException("its unwraps are damaged");
+    return List.of(ends[0], ends[1]);
   }
 
   /** Each key's fit in the file's order; under null, the one fit of data without keys. */

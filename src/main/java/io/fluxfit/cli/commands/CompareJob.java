@@ -15,6 +15,7 @@ import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Formula;
 import io.fluxfit.formula.Model;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.rows.Aligner;
 import io.fluxfit.rows.Wanted;
 import io.fluxfit.write.Display;
 import io.fluxfit.write.Rankings;
@@ -79,7 +80,9 @@ final class CompareJob extends RowJob {
     settings = toRead(source.model(), formulas.get(0));
     try (HoldoutRanking comparison =
         new HoldoutRanking(source.model(), formulas, options.heldShare())) {
-      forEach(wholeRows(source, Wanted.PAIRS), rows -> comparison.add(rows.batch()));
+      boolean lent = binding.models().stream().anyMatch(Aligner::readsBetweenRows);
+      Wanted wanted = lent ? Wanted.PAIRS_AND_READINGS : Wanted.PAIRS;
+      forEach(wholeRows(source, wanted), rows -> comparison.add(rows.batch()));
       if (process().isStopped()) say("stopped early; the ranking is of the rows that were read");
       List<Score> scores = comparison.rank();
       summarise(comparison);

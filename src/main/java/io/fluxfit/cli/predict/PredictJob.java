@@ -46,6 +46,7 @@ final class PredictJob extends RowJob {
   private long extrapolated;
   private long failed;
   private long replayed;
+  private long untaken;
 
   PredictJob(PredictOptions options, ProcessContext process) {
     super(process);
@@ -168,6 +169,7 @@ final class PredictJob extends RowJob {
       String problem = cursor.load(batch, row);
       Skip mark = batch.skipped(row);
       if (mark == Skip.REPEATED || mark == Skip.RETAINED) replayed++;
+      else if (mark == Skip.NO_TARGET && options.score()) untaken++;
       else if (mark != Skip.FILTERED) count(report.add(rows, row, problem), batch, row);
     }
     report.flush();
@@ -187,7 +189,7 @@ final class PredictJob extends RowJob {
 
   /** Says what needs attention, and gives the exit status. */
   private int summarise() {
-    if (extrapolated + failed + replayed > 0 && !process().console().isClosed()) {
+    if (extrapolated + failed + replayed + untaken > 0 && !process().console().isClosed()) {
       say(
           Display.count(answered, "row")
               + (options.score() ? " scored" : needs.solved < 0 ? " predicted" : " solved")
@@ -195,6 +197,7 @@ final class PredictJob extends RowJob {
                   ? ", " + Display.count(extrapolated) + " of them outside the fitted range"
                   : "")
               + (failed > 0 ? "; " + Display.count(failed) + " could not be" : "")
+              + (untaken > 0 ? "; " + Display.count(untaken, "reading") + " had no target" : "")
               + (replayed > 0
                   ? "; " + Display.count(replayed) + " repeated or retained, and passed over"
                   : ""));

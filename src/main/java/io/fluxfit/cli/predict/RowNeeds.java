@@ -2,8 +2,10 @@ package io.fluxfit.cli.predict;
 
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Header;
+import io.fluxfit.formula.syntax.Lookback;
 import io.fluxfit.rows.Wanted;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,8 +31,28 @@ final class RowNeeds {
   }
 
   static RowNeeds toPredict(Model model) {
-    return new RowNeeds(
-        -1, model.rightSidePlaces(), model.inReadingOrder().inputs(), Wanted.INPUTS);
+    List<String> columns = new ArrayList<>(model.inReadingOrder().columns());
+    columns.removeIf(name -> !model.inputs().contains(name) && !isLagged(model, name));
+    return new RowNeeds(-1, model.rightSidePlaces(), columns, Wanted.INPUTS);
+  }
+
+  /** Whether a lag on the right side loses its value without this column. */
+  private static boolean isLagged(Model model, String column) {
+    int place = model.variables().indexOf(column);
+    double[] with = steadyRow(model, place, 1);
+    double[] without = steadyRow(model, place, Double.NaN);
+    return IntStream.of(model.rightSidePlaces())
+        .anyMatch(v -> Double.isNaN(without[v]) && !Double.isNaN(with[v]));
+  }
+
+  /** The variables of rows that are all alike, with this value in one column and 1 in the rest. */
+  private static double[] steadyRow(Model model, int place, double value) {
+    double[] row = new double[model.variables().size()];
+    Arrays.fill(row, 1);
+    row[place] = value;
+    for (Lookback lookback : model.lookbacks())
+      row[lookback.place()] = lookback.argument().applyAsDouble(row);
+    return row;
   }
 
   static RowNeeds toScore(Model model) {

@@ -74,7 +74,7 @@ final class SavedFitCursor {
 
   private Origin origin(@Nullable String key) {
     SavedFit own = Objects.requireNonNull(saved.fit(key));
-    return new Origin(own.nextRow(), own.firstTime());
+    return new Origin(own.nextRow(), own.firstTime(), own.unwraps());
   }
 
   /** Moves to this row, and says why it cannot be answered, if it cannot. */

@@ -173,6 +173,47 @@ class PredictCommandTest {
   }
 
   @Test
+  void anUnwrapCarriesOnFromTheFitUnlessItsRowsComeAgain() throws IOException {
+    String fitted = "t,a\n0,10\n1,160\n2,310\n3,100\n4,250\n5,40\n";
+    String saved = save(fitted, "unwrap(a, 360) = speed*t + start");
+    for (String rows : List.of(fitted, "t,a\n6,190\n7,340\n8,130\n"))
+      assertThat(predict(saved, rows, "--score").get(0).get("rmse").asDouble()).isLessThan(1e-9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"`y 1` ~ x + lag(`y 1`, 1)", "`y 1` = a*x + b*lag(log(`y 1`), 2s)"})
+  void aLaggedTargetMustBeAColumn(String formula) throws IOException {
+    String data = "time,x,y 1\n0,1,3\n1,5,2\n2,2,10\n3,4,4\n4,1,8\n5,3,1\n6,2,2\n";
+    String saved = save(data, formula, "--time", "time");
+    assertThat(Fluxfit.pipe("time,x\n7,1\n", "predict", saved).err()).contains("no column 'y 1'");
+    assertThat(Fluxfit.pipe(data, "predict", saved).status()).isZero();
+  }
+
+  @Test
+  void underAJoinScoresAndComparisonsLagEveryReading() throws IOException {
+    StringBuilder parts = new StringBuilder("time,x,y\n");
+    for (int second = 0; second < 1200; second += 10) {
+      long time = 1_772_000_000L + second;
+      parts.append(time + "," + Math.sin(second / 20.0) + ",\n");
+      if (second % 100 == 90)
+        parts.append((time + 1) + ",," + 3 * Math.sin((second - 30) / 20.0) + "\n");
+    }
+    String data = parts.toString();
+    String formula = "y = a*lag(x, 30s)";
+    String saved = save(data, formula, "--join=5s", "--time=time");
+    Outcome scored = Fluxfit.pipe(data, "predict", saved, "--score", "--join=5s", "-o=json");
+    assertThat(scored.err()).isEqualTo("fluxfit: 12 rows scored; 120 readings had no target\n");
+    JsonNode score = scored.events().get(0);
+    assertThat(score.get("rmse").asDouble()).isLessThan(1e-9);
+    JsonNode best =
+        Fluxfit.pipe(data, "compare", "-", "y ~ x", formula, "--join=5s", "--time=time", "-o=json")
+            .events()
+            .get(0);
+    assertThat(best.get("formula").asText()).isEqualTo(formula);
+    assertThat(best.get("holdout_rmse").asDouble()).isLessThan(1e-9);
+  }
+
+  @Test
   void severalFilesNeedNoTarget() throws IOException {
     String saved = save("x,y\n1,2\n2,4\n3,6\n", "y = a*x");
     String first = Files.writeString(folder.resolve("a.csv"), "x\n1\n").toString();
@@ -198,7 +239,7 @@ class PredictCommandTest {
     String counter = save("c,y\n0,0\n100,100\n200,200\n44,300\n", "y = a*unwrap(c, 256)");
     List<JsonNode> rows = predict(counter, "c\n100\n110\n-9999\n120\n");
     assertThat(rows.get(2).get("predicted").isNull()).isTrue();
-    assertThat(rows.get(3).get("predicted").asDouble()).isCloseTo(120, within(1e-9));
+    assertThat(rows.get(3).get("predicted").asDouble()).isCloseTo(256 + 120, within(1e-9));
   }
 
   @Test
