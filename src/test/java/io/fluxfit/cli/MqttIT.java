@@ -119,6 +119,33 @@ class MqttIT {
     }
   }
 
+  @Test
+  void textOnATopicOfItsOwnBeginsAndEndsTheRunsOfAJoin() throws Exception {
+    try (Mosquitto broker = new Mosquitto(folder);
+        Running fit =
+            subscribed(
+                "fit",
+                "y ~ x",
+                broker.url("kiln/+"),
+                "--join=1h",
+                "--runs=mode == 'cool'",
+                "--emit=result",
+                "-ojson")) {
+      for (int run = 1; run <= 2; run++) {
+        broker.publish("kiln/mode", "cool");
+        for (int x = 0; x < 3; x++) {
+          broker.publish("kiln/x", Integer.toString(x));
+          broker.publish("kiln/y", Integer.toString(run * x));
+        }
+        broker.publish("kiln/mode", "heat");
+      }
+      Programs.await("two results", PATIENCE, () -> fit.out().lines().count() == 2);
+      assertThat(fit.terminate().events("result"))
+          .extracting(result -> Math.round(result.at("/params/x").asDouble()))
+          .containsExactly(1L, 2L);
+    }
+  }
+
   private static String[] with(List<String> words, String... more) {
     return Stream.concat(words.stream(), Stream.of(more)).toArray(String[]::new);
   }
