@@ -1,6 +1,7 @@
 package io.fluxfit.cli.wiring;
 
 import io.fluxfit.Engine;
+import io.fluxfit.FitObserver;
 import io.fluxfit.Fitter;
 import io.fluxfit.FitterBuilder;
 import io.fluxfit.Session;
@@ -122,6 +123,8 @@ public final class FitJob extends Job {
     Outlet outlet = outlet();
     EventPublisher publisher = outlet == null ? null : new EventPublisher(this, outlet);
     if (publisher != null) builder.observedBy(publisher);
+    // An observed fit keeps up with its rows, and so scores its predictions and detects changes.
+    if (isLive()) builder.observedBy(new FitObserver() {});
     fitter = builder.build();
     Flux<Event> events = source.events(this);
     for (Feature feature : features) events = feature.events(this, events);
@@ -129,6 +132,12 @@ public final class FitJob extends Job {
     if (!begin(() -> stop(source))) return ExitStatus.UNUSABLE;
     print(source, events);
     return verdict;
+  }
+
+  /** Whether the source never ends. */
+  private boolean isLive() {
+    return options.follow()
+        || (FitOptions.isUrl(options.source()) && !PrometheusFeature.isMeant(options));
   }
 
   private void stop(FitSource source) {
