@@ -26,8 +26,9 @@ import reactor.core.publisher.Mono;
  * }
  * }</pre>
  *
- * <p>It learns on a thread of its own, and only {@link #close} blocks. Subscribers are called on
- * the {@linkplain FitterBuilder#scheduler scheduler}, so one that blocks does not hold up the fit.
+ * <p>It learns on a thread of its own, for which only {@link #close} waits, and {@link #latest} in
+ * a large fleet. Subscribers are called on the {@linkplain FitterBuilder#scheduler scheduler}, so
+ * one that blocks does not hold up the fit.
  */
 public interface LiveFit extends AutoCloseable {
   /** What it was built with. */
@@ -52,9 +53,10 @@ public interface LiveFit extends AutoCloseable {
   Mono<Void> add(Observation observation);
 
   /**
-   * The same for many rows by column. Leave the batch unchanged until it completes. Its receipt
-   * gets the counts, on the fit's thread. A batch with an {@linkplain Batch#setId id} is learned
-   * only once, so it can be added again after any failure.
+   * The same for many rows by column. Leave the batch unchanged unless it has completed: after a
+   * cancellation or a {@link Store.Failure} the fit still holds it. Its receipt gets the counts, on
+   * the fit's thread. A batch with an {@linkplain Batch#setId id} is learned only once, so it can
+   * be added again after any failure.
    */
   Mono<Void> add(Batch batch);
 
@@ -87,10 +89,14 @@ public interface LiveFit extends AutoCloseable {
 
   /**
    * This key's result, with every row whose add has completed; empty if the key has no fit. Of
-   * several optimizers it is the first one's. It is a look-up that never waits, and still answers
-   * after {@link #close}.
+   * several optimizers it is the first one's. It still answers after {@link #close}.
+   *
+   * <p>It is a look-up among the results of up to 1,000 keys, or fewer for over 16 parameters. Any
+   * other key of a larger fleet waits for a pause in the fit's work or the end of a commit, and
+   * then joins them. {@link #ask} never waits.
    *
    * @param key null for rows without a key
+   * @throws RejectedExecutionException for such a key, if the fit has failed
    */
   Optional<Result> latest(@Nullable String key);
 
@@ -105,7 +111,10 @@ public interface LiveFit extends AutoCloseable {
    */
   <T> Mono<T> ask(Function<Engine, T> question);
 
-  /** Starts this key's fit again, and once that is saved, gives 1, or 0 if the key has no fit. */
+  /**
+   * Starts this key's fit again, and once that is saved, gives 1, or 0 if the key has no fit. A row
+   * whose add has not completed may be learned after it.
+   */
   Mono<Integer> reset(String key);
 
   /** Starts the fit of every key again, and once that is saved, gives how many there are. */

@@ -118,7 +118,9 @@ public final class ObservationMapper<T> implements Function<T, Observation> {
     RecordComponent[] components =
         type.isRecord() ? type.getRecordComponents() : new RecordComponent[0];
     int place = find(Arrays.stream(components).map(RecordComponent::getName).toList(), name);
-    if (place < 0) return refuse(name, "has no record component of that name");
+    // Where the fit has both t and T, a component t is only the first.
+    if (place < 0 || find(names, components[place].getName()) != names.indexOf(name))
+      return refuse(name, "has no record component of that name");
     Method accessor = components[place].getAccessor();
     Class<?> boxed = MethodType.methodType(accessor.getReturnType()).wrap().returnType();
     if (!Number.class.isAssignableFrom(boxed) && boxed != Boolean.class)

@@ -49,6 +49,17 @@ class ObservationMapperTest {
   }
 
   @Test
+  void aComponentDoesNotStandForTwoColumnsThatDifferInCase() {
+    ObservationMapper<Reading> mapper =
+        Fitter.of("reference = a*temp + b*Temp", "temp", "Temp").build().mapper(Reading.class);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> mapper.apply(reading))
+        .withMessageStartingWith("the fit needs Temp,");
+    assertThat(mapper.column("Temp", Reading::raw).apply(reading).values())
+        .containsExactly(10, 512, 2.5);
+  }
+
+  @Test
   void aColumnThatCannotBeReadIsNamed() {
     ObservationMapper<Reading> lacking =
         Fitter.of("y = a*raw", "raw").build().mapper(Reading.class);

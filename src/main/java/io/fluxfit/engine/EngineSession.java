@@ -17,12 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -227,7 +229,7 @@ public final class EngineSession implements Session {
     Batch.Receipt receipt = batch.receipt();
     Counts earlier = id == null ? null : ids.find(id);
     if (earlier != null) {
-      tell(false, () -> answer(receipt, earlier, true));
+      tell(false, () -> acknowledge(receipt, earlier, true));
       endSignal();
       return Flux.empty();
     }
@@ -241,7 +243,7 @@ public final class EngineSession implements Session {
           if (id != null) ids.add(id, counts);
           tell(
               checkpointer != null && checkpointer.learned(batch, System.nanoTime() - began),
-              () -> answer(receipt, counts, false));
+              () -> acknowledge(receipt, counts, false));
         });
   }
 
@@ -258,7 +260,7 @@ public final class EngineSession implements Session {
     return new Counts(accepted, rows - accepted, reasons);
   }
 
-  private void answer(Batch.@Nullable Receipt receipt, Counts counts, boolean repeated) {
+  private void acknowledge(Batch.@Nullable Receipt receipt, Counts counts, boolean repeated) {
     if (receipt != null) {
       receipt.skipped(counts.reasons());
       if (repeated) receipt.repeat(counts.accepted(), counts.skipped());
@@ -312,7 +314,12 @@ public final class EngineSession implements Session {
   }
 
   private void commitIfIdle() {
-    if (unfinished.get() == 0 && checkpointer != null && checkpointer.isAwaited()) commit();
+    try {
+      if (unfinished.get() == 0 && checkpointer != null && checkpointer.isAwaited()) commit();
+    } catch (RuntimeException fault) {
+      // Of a store or a receipt. This task is outside the events, and receipts wait for it.
+      aborted.tryEmitError(fault);
+    }
   }
 
   private void commit() {
@@ -329,12 +336,15 @@ public final class EngineSession implements Session {
 
   @Override
   public <T> Mono<T> ask(Function<Engine, T> question) {
-    return questions.ask(
-        () -> {
-          if (torn)
-            throw new CancellationException("the fit was cancelled in the middle of its work");
-          return question.apply(engine);
-        });
+    return questions.ask(() -> answer(question));
+  }
+
+  /**
+   * Runs a question at once. For the session's thread, or for one at a time when that has ended.
+   */
+  <T> T answer(Function<Engine, T> question) {
+    if (torn) throw new CancellationException("the fit was cancelled in the middle of its work");
+    return question.apply(engine);
   }
 
   @Override
@@ -344,7 +354,7 @@ public final class EngineSession implements Session {
 
   @Override
   public Mono<Integer> resetAll() {
-    return resetKeys(() -> engine.has(null) ? List.of("") : engine.keys());
+    return resetKeys(() -> Stream.concat(Stream.of(""), engine.keys().stream()).toList());
   }
 
   private Mono<Integer> resetKeys(Supplier<List<String>> slotNames) {
@@ -356,7 +366,13 @@ public final class EngineSession implements Session {
               else turn.success(true);
             })
         .then(reset)
-        .subscribeOn(thread);
+        .subscribeOn(thread)
+        // Its turn never comes if the session is closed first.
+        .or(
+            aborted
+                .asMono()
+                .cast(Integer.class)
+                .onErrorMap(end -> new RejectedExecutionException(CLOSED, end)));
   }
 
   private int resetNow(List<String> slotNames) {

@@ -17,6 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -37,7 +40,8 @@ public final class LiveSession implements LiveFit {
   private final Scheduler callbacks;
   private final AddQueue queue;
   private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-  private final AtomicReference<Store.@Nullable Failure> unsaved = new AtomicReference<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile @Nullable Throwable fault;
 
   private LiveSession(
       EngineSession session,
@@ -97,7 +101,7 @@ public final class LiveSession implements LiveFit {
   }
 
   private void end(@Nullable Throwable error) {
-    if (error instanceof Store.Failure failure) unsaved.set(failure);
+    if (error != null) fault = error;
     queue.end(error);
     hub.end(error);
   }
@@ -158,10 +162,28 @@ public final class LiveSession implements LiveFit {
 
   @Override
   public Optional<Result> latest(@Nullable String key) {
-    if (latest != null) return Optional.ofNullable(latest.of(key));
-    return session
-        .ask(engine -> engine.has(key) ? engine.results(key).get(0) : null)
-        .blockOptional();
+    LatestResults kept = latest;
+    if (kept != null) return kept.of(key, () -> await(engine -> kept.admit(engine, key)));
+    return await(
+        engine -> engine.has(key) ? Optional.of(engine.results(key).get(0)) : Optional.empty());
+  }
+
+  /** Waits for an answer, on any thread and also after the fit has been closed. */
+  private Optional<Result> await(Function<Engine, Optional<Result>> question) {
+    if (session.isOwnThread()) return session.answer(question);
+    try {
+      // Reactor refuses to block on an event loop, however briefly.
+      return session.ask(question).toFuture().join();
+    } catch (CompletionException failure) {
+      if (!(failure.getCause() instanceof RejectedExecutionException)) throw failure;
+    }
+    ended.join();
+    // A fit that has failed may be half updated.
+    if (fault != null && !(fault instanceof Store.Failure))
+      throw new RejectedExecutionException("the fit has failed", fault);
+    synchronized (ended) {
+      return session.answer(question);
+    }
   }
 
   @Override
@@ -191,7 +213,7 @@ public final class LiveSession implements LiveFit {
     // An observer or a question cannot wait for the thread that it is on.
     if (session.isOwnThread()) return;
     ended.join();
-    Store.Failure failure = unsaved.getAndSet(null);
-    if (failure != null) throw new Store.Failure(String.valueOf(failure.getMessage()), failure);
+    if (!closed.getAndSet(true) && fault instanceof Store.Failure failure)
+      throw new Store.Failure(String.valueOf(failure.getMessage()), failure);
   }
 }

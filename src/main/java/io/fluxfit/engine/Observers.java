@@ -93,10 +93,12 @@ final class Observers {
   boolean beginBatch(Batch batch) {
     lastReport.pickUp();
     if (restoring) catchUp();
+    // Whoever has heard of the rows so far may have subscribed since.
+    boolean told = !behind;
     behind = true;
     timed = timer.start(batch);
     eventsBeforeClock = timed ? 0 : EVENTS_OF_A_QUICK_ROW;
-    return timed;
+    return timed || told;
   }
 
   void endBatch() {

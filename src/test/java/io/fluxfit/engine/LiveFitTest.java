@@ -150,6 +150,98 @@ class LiveFitTest {
   }
 
   @Test
+  void aLargeFleetKeepsFewResultsAndAnswersForEveryKey() {
+    int keys = 1_200;
+    Fitter fitter = line().build();
+    LiveFit fit = fitter.start();
+    fit.addAll(Flux.range(0, 5 * keys).map(i -> row(i / keys).withKey("k" + i % keys))).block();
+    Semaphore gate = hold(fit);
+    assertThat(fit.latest("k0").orElseThrow().n()).isEqualTo(5);
+    Mono<Result> unkept = Mono.fromSupplier(() -> fit.latest("k1100").orElseThrow());
+    CompletableFuture<Result> waiting = unkept.subscribeOn(Schedulers.single()).toFuture();
+    assertThat(waiting).isNotDone();
+    gate.release();
+    assertSameFit(waiting.join(), fitter.results(rows(0, 5)).blockLast());
+
+    List<String> keptAndEvicted = List.of("k1100", "k0");
+    for (String key : keptAndEvicted) fit.add(row(5).withKey(key)).block();
+    gate = hold(fit);
+    assertThat(fit.latest("k1100").orElseThrow().n()).isEqualTo(6);
+    gate.release();
+    assertThat(fit.ask(engine -> fit.latest("k0").orElseThrow().n()).block()).isEqualTo(6);
+    assertThat(fit.latest("other")).isEmpty();
+    fit.close();
+    for (int key = 0; key < keys; key++) {
+      assertThat(fit.latest("k" + key).orElseThrow().n())
+          .isEqualTo(keptAndEvicted.contains("k" + key) ? 6 : 5);
+    }
+  }
+
+  @Test
+  void anUnknownKeyOfASmallFleetDoesNotWait() {
+    try (LiveFit fit = line().build().start()) {
+      Semaphore gate = hold(fit);
+      assertThat(fit.latest()).isEmpty();
+      gate.release();
+      fit.add(row(0)).then(fit.add(row(0).withKey("k"))).block();
+      gate = hold(fit);
+      assertThat(fit.latest("other")).isEmpty();
+      gate.release();
+    }
+  }
+
+  @Test
+  void resettingAllTakesRowsWithAndWithoutAKey() {
+    try (LiveFit fit = line().build().start()) {
+      fit.addAll(Flux.just(row(0), row(1).withKey("k"))).block();
+      assertThat(fit.resetAll().block()).isEqualTo(2);
+      assertThat(fit.latest("k").orElseThrow().n()).isZero();
+    }
+  }
+
+  @Test
+  void aResetEndsThoughTheFitFailsBeforeItsTurn() {
+    AtomicReference<Runnable> inBatch = new AtomicReference<>();
+    FitObserver faulty =
+        new FitObserver() {
+          @Override
+          public void onLearned(long arrivalMillis) {
+            inBatch.get().run();
+            throw new ArithmeticException("fault");
+          }
+        };
+    CompletableFuture<Integer> reset = new CompletableFuture<>();
+    try (LiveFit fit = line().observedBy(faulty).build().start()) {
+      inBatch.set(() -> fit.resetAll().subscribe(reset::complete, reset::completeExceptionally));
+      fit.add(row(0)).onErrorComplete().block();
+      assertThatThrownBy(reset::get).hasCauseInstanceOf(RejectedExecutionException.class);
+    }
+  }
+
+  @Test
+  void aReceiptThatThrowsLeavesNoAddWaiting() {
+    Batch batch = Batch.of(new double[] {1}, new double[] {2});
+    batch.setReceipt(
+        (accepted, skipped) -> {
+          throw new ArithmeticException("fault");
+        });
+    try (LiveFit fit = line().build().start(store)) {
+      assertThatThrownBy(fit.add(batch)::block).hasRootCauseMessage("fault");
+    }
+  }
+
+  @Test
+  void aSubscriberGetsEveryStepFromThenOnThoughTheClockStandsStill() {
+    CompletableFuture<List<Long>> steps;
+    try (LiveFit fit = line().clock(STILL).build().start()) {
+      rows(0, 40).concatMap(fit::add).blockLast();
+      steps = fit.steps().map(Step::n).collectList().toFuture();
+      rows(40, 43).concatMap(fit::add).blockLast();
+    }
+    assertThat(steps.join()).containsSubsequence(41L, 42L, 43L);
+  }
+
+  @Test
   void aSpanThatIsStillBeingAveragedOutlastsARestart() {
     Fitter fitter = line().average(Duration.ofSeconds(10)).build();
     Flux<Observation> timed =
