@@ -9,7 +9,7 @@
     <relativePath/>
   </parent>
   <groupId>example</groupId>
-  <artifactId>calibrator</artifactId>
+  <artifactId>calibrator-BOOT_VERSION</artifactId>
   <version>1</version>
 
   <dependencies>
@@ -34,6 +34,12 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>default-resources</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

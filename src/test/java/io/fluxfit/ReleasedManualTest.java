@@ -6,6 +6,7 @@ import io.fluxfit.testing.Jdk;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -16,28 +17,27 @@ import org.junit.jupiter.api.io.TempDir;
  * same lines for them, so when this fails it is the library that has to change.
  */
 class ReleasedManualTest {
-  private static final String CLASS_PATH =
-      System.getProperty("java.class.path") + File.pathSeparator + ".";
+  private static final String CLASS_PATH = System.getProperty("java.class.path");
 
   @TempDir static Path folder;
 
   @BeforeAll
   static void compile() throws Exception {
+    List<Path> sources = new ArrayList<>();
     for (String file : List.of("Example.java", "Fragments.java", "Prose.java"))
-      Files.copy(Path.of("src/test/resources/released-manual", file), folder.resolve(file));
-    Jdk.succeed(
-        folder,
-        "javac",
-        "-proc:none",
-        "-cp",
-        CLASS_PATH,
-        "Example.java",
-        "Fragments.java",
-        "Prose.java");
+      sources.add(
+          Files.copy(Path.of("src/test/resources/released-manual", file), folder.resolve(file)));
+    Jdk.compile(CLASS_PATH, sources);
   }
 
   private static String run(String program) throws Exception {
-    return Jdk.succeed(folder, "java", "-XX:TieredStopAtLevel=1", "-cp", CLASS_PATH, program);
+    return Jdk.succeed(
+        folder,
+        "java",
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        CLASS_PATH + File.pathSeparator + ".",
+        program);
   }
 
   @Test

@@ -3,7 +3,9 @@ package io.fluxfit;
 import static io.fluxfit.testing.Client.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fluxfit.fit.Calibration;
@@ -14,6 +16,7 @@ import io.fluxfit.testing.Client.Reply;
 import io.fluxfit.testing.Fluxfit;
 import io.fluxfit.testing.Fluxfit.Outcome;
 import io.fluxfit.testing.Fluxfit.Running;
+import io.fluxfit.testing.Jdk;
 import io.fluxfit.testing.Line;
 import io.fluxfit.testing.Manual;
 import io.fluxfit.testing.ManualExample;
@@ -29,11 +32,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import reactor.core.publisher.Flux;
 
 /** The manual's WebFlux service, built on the installed library, fed, killed and monitored. */
@@ -59,48 +63,57 @@ class SpringBootIT {
       Pattern.compile(
           "^sum by \\(fit, key\\) \\(increase\\(fluxfit_changes|fluxfit_broker_|^sum by \\(reason\\)|fluxfit_(reach|derived|half_life)");
 
-  @TempDir Path folder;
-  private Client service;
+  /** Each release of Boot, and the Jackson that it brings. */
+  private static final Map<String, String> JACKSONS =
+      Map.of("3.5.16", "jackson-databind-2", "4.2.0", "jackson-databind-3");
 
-  @ParameterizedTest(name = "Boot {0}")
-  @CsvSource({"3.5.16, jackson-databind-2", "4.2.0, jackson-databind-3"})
-  void aServiceFindsItsFitAgainAndFillsTheDashboards(String boot, String jackson) throws Exception {
+  @TempDir Path folder;
+
+  /** Both at once, since most of the time goes on starting JVMs and waiting for scrapes. */
+  @Test
+  void aServiceFindsItsFitAgainAndFillsTheDashboards() throws Exception {
     Programs.require("prometheus");
-    String libraries = build(boot);
-    assertThat(libraries).containsOnlyOnce("jackson-databind-").contains(jackson);
-    service = new Client(Programs.freePort());
-    Client queries = new Client(Programs.freePort());
-    try (Running prometheus = startPrometheus(queries.port())) {
-      try (Running first = start(libraries)) {
-        assertThat(service.get("/fits/s1").status()).isEqualTo(404);
-        feed(0, 200);
-        feed(200, 201);
-        first.kill();
-      }
-      try (Running second = start(libraries)) {
-        checkResult(201);
-        feed(201, 300);
-        Result expected = checkResult(300);
-        checkReadingBack(expected.calibration());
-        checkDashboards(queries, expected);
-        assertThat(prometheus.process().isAlive()).isTrue();
-        assertThat(second.terminate().out()).doesNotContain("Exception", "ERROR");
-      }
+    build();
+    Map<String, FutureTask<?>> trials = new TreeMap<>();
+    for (String boot : JACKSONS.keySet()) {
+      FutureTask<?> trial =
+          new FutureTask<>(
+              () -> {
+                new Service(folder.resolve(boot), JACKSONS.get(boot)).feedKillAndMonitor();
+                return boot;
+              });
+      trials.put(boot, trial);
+      new Thread(trial).start();
     }
+    assertAll(
+        trials.entrySet().stream()
+            .map(
+                trial ->
+                    () ->
+                        assertThatCode(trial.getValue()::get)
+                            .as("Boot " + trial.getKey())
+                            .doesNotThrowAnyException()));
   }
 
-  /** Builds the service, and gives the class path of its libraries. */
-  private String build(String boot) throws Exception {
+  /** Builds the service for each Boot, as the modules of one run of Maven. */
+  private void build() throws Exception {
     List<String> blocks = Manual.blocks("docs/library.md", "xml");
+    StringBuilder modules = new StringBuilder();
+    for (String boot : JACKSONS.keySet()) {
+      Path sources = Files.createDirectories(folder.resolve(boot + "/src/main/java/example"));
+      Files.writeString(
+          folder.resolve(boot + "/pom.xml"),
+          Files.readString(RESOURCES.resolve("pom.xml"))
+              .replace("BOOT_VERSION", boot)
+              .replace("<!-- FROM_THE_MANUAL -->", blocks.get(0) + blocks.get(1)));
+      Files.copy(RESOURCES.resolve("ReadBack.java"), sources.resolve("ReadBack.java"));
+      for (ManualExample example : ManualExample.needing("spring"))
+        Files.writeString(sources.resolve(example.className() + ".java"), example.text());
+      modules.append("<module>").append(boot).append("</module>");
+    }
     Files.writeString(
         folder.resolve("pom.xml"),
-        Files.readString(RESOURCES.resolve("pom.xml"))
-            .replace("BOOT_VERSION", boot)
-            .replace("<!-- FROM_THE_MANUAL -->", blocks.get(0) + blocks.get(1)));
-    Path sources = Files.createDirectories(folder.resolve("src/main/java/example"));
-    Files.copy(RESOURCES.resolve("ReadBack.java"), sources.resolve("ReadBack.java"));
-    for (ManualExample example : ManualExample.needing("spring"))
-      Files.writeString(sources.resolve(example.className() + ".java"), example.text());
+        Files.readString(RESOURCES.resolve("all.xml")).replace("<!-- MODULES -->", modules));
     ProcessBuilder maven =
         new ProcessBuilder(
             Programs.require("mvn").toString(),
@@ -115,7 +128,6 @@ class SpringBootIT {
       Outcome outcome = build.await();
       assertThat(outcome.status()).as(outcome.out() + outcome.err()).isZero();
     }
-    return Files.readString(folder.resolve("class-path.txt"));
   }
 
   /**
@@ -142,97 +154,129 @@ class SpringBootIT {
     }
   }
 
-  private Running start(String libraries) throws Exception {
-    Running running =
-        Fluxfit.start(
-            new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:TieredStopAtLevel=1",
-                    "-cp",
-                    "target/classes" + File.pathSeparator + libraries,
-                    "example.Calibrator",
-                    "--server.address=127.0.0.1",
-                    "--server.port=" + service.port(),
-                    "--management.endpoints.web.exposure.include=prometheus")
-                .directory(folder.toFile()));
-    try {
-      Programs.await(
-          "the service",
-          PATIENCE.multipliedBy(2),
-          () -> !running.process().isAlive() || running.out().contains("Started Calibrator"));
-      assertThat(running.process().isAlive()).as(running.out() + running.err()).isTrue();
-      return running;
-    } catch (AssertionError failure) {
-      running.close();
-      throw failure;
-    }
-  }
+  /** The service under one Boot, with a Prometheus of its own. */
+  private static final class Service {
+    private final Client service = new Client(Programs.freePort());
+    private final Client queries = new Client(Programs.freePort());
+    private final Path folder;
+    private final String libraries;
 
-  private Running startPrometheus(int port) throws IOException {
-    String config =
-        """
+    Service(Path folder, String jackson) throws IOException {
+      this.folder = folder;
+      libraries = Files.readString(folder.resolve("class-path.txt"));
+      assertThat(libraries).containsOnlyOnce("jackson-databind-").contains(jackson);
+    }
+
+    void feedKillAndMonitor() throws Exception {
+      try (Running prometheus = startPrometheus(queries.port())) {
+        try (Running first = start()) {
+          assertThat(service.get("/fits/s1").status()).isEqualTo(404);
+          feed(0, 200);
+          feed(200, 201);
+          first.kill();
+        }
+        try (Running second = start()) {
+          checkResult(201);
+          feed(201, 300);
+          Result expected = checkResult(300);
+          checkReadingBack(expected.calibration());
+          checkDashboards(queries, expected);
+          assertThat(prometheus.process().isAlive()).isTrue();
+          assertThat(second.terminate().out()).doesNotContain("Exception", "ERROR");
+        }
+      }
+    }
+
+    private Running start() throws Exception {
+      Running running =
+          Fluxfit.start(
+              Jdk.java(
+                      "target/classes" + File.pathSeparator + libraries,
+                      "example.Calibrator",
+                      "--server.address=127.0.0.1",
+                      "--server.port=" + service.port(),
+                      "--management.endpoints.web.exposure.include=prometheus")
+                  .directory(folder.toFile()));
+      try {
+        Programs.await(
+            "the service",
+            PATIENCE.multipliedBy(2),
+            () -> !running.process().isAlive() || running.out().contains("Started Calibrator"));
+        assertThat(running.process().isAlive()).as(running.out() + running.err()).isTrue();
+        return running;
+      } catch (AssertionError failure) {
+        running.close();
+        throw failure;
+      }
+    }
+
+    private Running startPrometheus(int port) throws IOException {
+      String config =
+          """
         global: { scrape_interval: 1s }
         scrape_configs:
           - job_name: fluxfit-service
             metrics_path: /actuator/prometheus
             static_configs: [{ targets: ["127.0.0.1:%d"] }]
         """;
-    Files.writeString(folder.resolve("prometheus.yml"), config.formatted(service.port()));
-    return Fluxfit.start(
-        new ProcessBuilder(
-                Programs.require("prometheus").toString(),
-                "--config.file=prometheus.yml",
-                "--storage.tsdb.path=metrics",
-                "--web.listen-address=127.0.0.1:" + port)
-            .directory(folder.toFile()));
-  }
-
-  private Reply post(String path, String type, String body) throws Exception {
-    Reply reply = service.send("POST", path, BodyPublishers.ofString(body), "Content-Type", type);
-    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
-    return reply;
-  }
-
-  private static Instant time(int row) {
-    return Instant.parse("2026-01-01T00:00:00Z").plusSeconds(row);
-  }
-
-  private void feed(int from, int to) throws Exception {
-    StringBuilder lines = new StringBuilder();
-    for (int row = from; row < to; row++) {
-      lines.append(
-          "{\"reference\":%s,\"raw\":%s,\"sensor\":\"s1\",\"time\":\"%s\"}\n"
-              .formatted(Line.y(row), Line.x(row), time(row)));
+      Files.writeString(folder.resolve("prometheus.yml"), config.formatted(service.port()));
+      return Fluxfit.start(
+          new ProcessBuilder(
+                  Programs.require("prometheus").toString(),
+                  "--config.file=prometheus.yml",
+                  "--storage.tsdb.path=metrics",
+                  "--web.listen-address=127.0.0.1:" + port)
+              .directory(folder.toFile()));
     }
-    post("/readings", "application/x-ndjson", lines.toString());
-  }
 
-  /** Checks the service's result against that of the first rows, which it returns. */
-  private Result checkResult(int rows) throws Exception {
-    Result expected =
-        Fitter.of("reference = gain*raw + offset", "raw")
-            .build()
-            .results(
-                Flux.range(0, rows)
-                    .map(
-                        row ->
-                            Observation.of(Line.x(row), Line.y(row)).withKey("s1").at(time(row))))
-            .blockLast();
-    JsonNode wanted = Client.parse(EventJson.text(expected));
-    JsonNode got = service.get("/fits/s1").json();
-    assertThat(got.fieldNames()).toIterable().containsExactlyElementsOf(wanted::fieldNames);
-    for (String field : List.of("type", "key", "time", "status", "formula", "n"))
-      assertThat(got.get(field)).as(field).isEqualTo(wanted.get(field));
-    for (String number : List.of("/params/gain", "/params/offset", "/covariance/0/1"))
-      assertThat(got.at(number).asDouble()).isCloseTo(wanted.at(number).asDouble(), within(1e-9));
-    return expected;
-  }
+    private Reply post(String path, String type, String body) throws Exception {
+      Reply reply = service.send("POST", path, BodyPublishers.ofString(body), "Content-Type", type);
+      assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+      return reply;
+    }
 
-  private void checkReadingBack(Calibration expected) throws Exception {
-    String result = service.get("/fits/s1").body();
-    for (String saved : List.of(result, post("/calibration", "application/json", result).body())) {
-      assertThat(post("/predict/512", "application/json", saved).json().get("high").asDouble())
-          .isCloseTo(expected.predict(512).high(), within(1e-7));
+    private static Instant time(int row) {
+      return Instant.parse("2026-01-01T00:00:00Z").plusSeconds(row);
+    }
+
+    private void feed(int from, int to) throws Exception {
+      StringBuilder lines = new StringBuilder();
+      for (int row = from; row < to; row++) {
+        lines.append(
+            "{\"reference\":%s,\"raw\":%s,\"sensor\":\"s1\",\"time\":\"%s\"}\n"
+                .formatted(Line.y(row), Line.x(row), time(row)));
+      }
+      post("/readings", "application/x-ndjson", lines.toString());
+    }
+
+    /** Checks the service's result against that of the first rows, which it returns. */
+    private Result checkResult(int rows) throws Exception {
+      Result expected =
+          Fitter.of("reference = gain*raw + offset", "raw")
+              .build()
+              .results(
+                  Flux.range(0, rows)
+                      .map(
+                          row ->
+                              Observation.of(Line.x(row), Line.y(row)).withKey("s1").at(time(row))))
+              .blockLast();
+      JsonNode wanted = Client.parse(EventJson.text(expected));
+      JsonNode got = service.get("/fits/s1").json();
+      assertThat(got.fieldNames()).toIterable().containsExactlyElementsOf(wanted::fieldNames);
+      for (String field : List.of("type", "key", "time", "status", "formula", "n"))
+        assertThat(got.get(field)).as(field).isEqualTo(wanted.get(field));
+      for (String number : List.of("/params/gain", "/params/offset", "/covariance/0/1"))
+        assertThat(got.at(number).asDouble()).isCloseTo(wanted.at(number).asDouble(), within(1e-9));
+      return expected;
+    }
+
+    private void checkReadingBack(Calibration expected) throws Exception {
+      String result = service.get("/fits/s1").body();
+      for (String saved :
+          List.of(result, post("/calibration", "application/json", result).body())) {
+        assertThat(post("/predict/512", "application/json", saved).json().get("high").asDouble())
+            .isCloseTo(expected.predict(512).high(), within(1e-7));
+      }
     }
   }
 
@@ -249,8 +293,8 @@ class SpringBootIT {
         PATIENCE,
         () -> ask(prometheus, "fluxfit_rows").at("/0/value/1").asInt() == expected.n());
     // A rate needs a second scrape.
-    for (int round = 0; round < 20 && !empty.isEmpty(); round++) {
-      Thread.sleep(500);
+    for (int round = 0; round < 40 && !empty.isEmpty(); round++) {
+      if (round > 0) Thread.sleep(250);
       for (String query : List.copyOf(empty))
         if (!ask(prometheus, query).isEmpty()) empty.remove(query);
     }

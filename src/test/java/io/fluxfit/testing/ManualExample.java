@@ -1,12 +1,9 @@
 package io.fluxfit.testing;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +11,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 
 /**
  * One Java block of the manual. A block that is no whole program is the body of a method, where the
@@ -81,24 +77,14 @@ public record ManualExample(String page, int number, String text) {
       throws IOException {
     Path classes = Files.createDirectories(folder.resolve("classes"));
     String path = System.getProperty("java.class.path") + File.pathSeparator + classes;
-    List<String> javac = new ArrayList<>(List.of("-proc:none", "-encoding", "UTF-8", "-cp", path));
-    ProcessBuilder java =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            path,
-            ManualContext.class.getName());
+    List<Path> sources = new ArrayList<>();
+    ProcessBuilder java = Jdk.java(path, ManualContext.class.getName());
     for (ManualExample example : examples) {
-      Path source = classes.resolve(example.className() + ".java");
-      javac.add(Files.writeString(source, example.source()).toString());
+      sources.add(
+          Files.writeString(classes.resolve(example.className() + ".java"), example.source()));
       java.command().add(example.className());
     }
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    int status =
-        ToolProvider.getSystemJavaCompiler()
-            .run(null, errors, errors, javac.toArray(String[]::new));
-    assertThat(status).as(errors.toString(StandardCharsets.UTF_8)).isZero();
+    Jdk.compile(path, sources);
     return java.directory(Files.createDirectories(folder.resolve("work")).toFile());
   }
 
