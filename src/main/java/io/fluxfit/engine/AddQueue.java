@@ -4,6 +4,7 @@ import io.fluxfit.Store;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Observation;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.ingest.FitClock;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class AddQueue {
   /** Queues a row, or throws why not. */
   synchronized AddOutcome add(Observation row) {
     checkRoom();
-    long now = Ticker.now(settings);
+    long now = FitClock.now(settings);
     QueuedBatch entry = gathering;
     if (entry != null && now == gatheringMillis && suits(entry, row)) {
       row.appendTo(entry.batch, columns);
@@ -109,7 +110,7 @@ final class AddQueue {
   synchronized AddOutcome add(Batch batch) {
     checkRoom();
     gathering = null;
-    QueuedBatch entry = enqueue(batch, Ticker.now(settings));
+    QueuedBatch entry = enqueue(batch, FitClock.now(settings));
     charge(entry, (long) Double.BYTES * batch.columnCount() * batch.size());
     return entry.outcome;
   }

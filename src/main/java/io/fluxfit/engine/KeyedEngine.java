@@ -13,6 +13,7 @@ import io.fluxfit.fit.Totals;
 import io.fluxfit.history.Chronicle;
 import io.fluxfit.inference.FitSnapshot;
 import io.fluxfit.ingest.ColumnOrder;
+import io.fluxfit.ingest.FitClock;
 import io.fluxfit.ingest.RunMarker;
 import io.fluxfit.rows.Aligner;
 import io.fluxfit.rows.HeldReadings;
@@ -118,7 +119,7 @@ public final class KeyedEngine implements RecoverableEngine {
 
   @Override
   public void accept(Batch next) {
-    if (!next.isTimed() && settings.needsTime()) next.setDefaultArrival(Ticker.now(settings));
+    if (!next.isTimed() && settings.needsTime()) next.setDefaultArrival(FitClock.now(settings));
     acceptStamped(next);
   }
 

@@ -2,6 +2,7 @@ package io.fluxfit.engine;
 
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.ingest.FitClock;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Set;
@@ -78,7 +79,7 @@ final class ReadAhead extends BaseSubscriber<Batch> {
       bytes += size;
     }
     boolean copied = size < MOST_BYTES && batch.receipt() == null;
-    emit(new Signal.Item(copied ? batch.copy() : batch, Ticker.now(settings)));
+    emit(new Signal.Item(copied ? batch.copy() : batch, FitClock.now(settings)));
     synchronized (sizes) {
       paused = !hasRoom(MOST_BYTES);
       if (paused) return;

@@ -2,7 +2,7 @@ package io.fluxfit.engine;
 
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
-import java.time.InstantSource;
+import io.fluxfit.ingest.FitClock;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import reactor.core.Disposable;
@@ -23,27 +23,16 @@ final class Ticker {
     last = read();
   }
 
-  /** The time, in milliseconds since 1970. */
-  static long now(Settings settings) {
-    InstantSource clock = settings.find(Setting.CLOCK);
-    return clock != null ? clock.millis() : timer(settings).now(TimeUnit.MILLISECONDS);
-  }
-
   /** Where work may take long, and a subscriber may block. */
   static Scheduler workers(Settings settings) {
     Scheduler given = settings.find(Setting.SCHEDULER);
     return given != null ? given : Schedulers.boundedElastic();
   }
 
-  private static Scheduler timer(Settings settings) {
-    Scheduler given = settings.find(Setting.SCHEDULER);
-    return given != null ? given : Schedulers.parallel();
-  }
-
   /** Runs a task each second until it is disposed. */
   Disposable start(Runnable task) {
     try {
-      return start(task, timer(settings));
+      return start(task, FitClock.timer(settings));
     } catch (RejectedExecutionException keepsNoTime) {
       // As Schedulers.immediate() and most executors do not.
       return start(task, Schedulers.parallel());
@@ -56,7 +45,8 @@ final class Ticker {
 
   /** A tick for this moment. Any thread may call it. */
   Signal.Tick read() {
-    return new Signal.Tick(now(settings), timer(settings).now(TimeUnit.MILLISECONDS));
+    return new Signal.Tick(
+        FitClock.now(settings), FitClock.timer(settings).now(TimeUnit.MILLISECONDS));
   }
 
   /** Gives the engine a tick whose turn it is. */

@@ -2,6 +2,7 @@ package io.fluxfit.engine;
 
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Observation;
+import io.fluxfit.ingest.FitClock;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -96,7 +97,7 @@ final class ViewSubscription implements CoreSubscriber<Observation>, Subscriptio
 
   @Override
   public void onNext(Observation observation) {
-    deliver(new Signal.Item(observation, workload.stamped() ? Ticker.now(engine.settings()) : 0));
+    deliver(new Signal.Item(observation, workload.stamped() ? FitClock.now(engine.settings()) : 0));
   }
 
   @Override

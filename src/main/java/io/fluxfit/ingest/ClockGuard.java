@@ -1,5 +1,6 @@
 package io.fluxfit.ingest;
 
+import io.fluxfit.fit.Settings;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.ClockGuardRecord;
@@ -65,6 +66,7 @@ public final class ClockGuard {
   private static final int HALF_LIVES = 4;
 
   private final Problem problem;
+  private final Settings settings;
   private final List<Parked> parked = new ArrayList<>(0);
 
   private @Nullable BackwardRun behind;
@@ -85,8 +87,9 @@ public final class ClockGuard {
   /** Whether the row at hand is of the other clock, which is ahead. */
   private boolean meets;
 
-  ClockGuard(Problem problem) {
-    this.problem = problem;
+  ClockGuard(Stage stage) {
+    problem = stage.problem;
+    settings = stage.settings;
   }
 
   private double reach() {
@@ -191,7 +194,7 @@ public final class ClockGuard {
   }
 
   private boolean isYearsAhead() {
-    return clock > System.currentTimeMillis() / 1e3 + YEAR;
+    return clock > FitClock.now(settings) / 1e3 + YEAR;
   }
 
   /** The rows that passed before this run began. */

@@ -66,7 +66,7 @@ public final class Intake {
   }
 
   private @Nullable ClockGuard newGuard() {
-    return stage.problem.forgetting.timed() ? new ClockGuard(stage.problem) : null;
+    return stage.problem.forgetting.timed() ? new ClockGuard(stage) : null;
   }
 
   public ColumnExtremes extremes() {

@@ -21,7 +21,7 @@ public final class Stage {
   final Problem problem;
   final DomainCheck domain;
   final Tally tally;
-  private final Settings settings;
+  final Settings settings;
   private final @Nullable ClockSpans periods;
   final boolean needsTime;
   final boolean keepsCodes;

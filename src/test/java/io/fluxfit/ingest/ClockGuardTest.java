@@ -14,6 +14,7 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.testing.Expect;
 import io.fluxfit.testing.Table;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Map;
@@ -84,6 +85,16 @@ class ClockGuardTest {
     Expect.close(result.parameters(), 1e-9, table.rows(7, 100).exactLine());
     assertThat(result.history().skipped()).isEqualTo(Map.of(Skip.FUTURE, 7L));
     assertThat(result.history().firstTime()).isEqualTo(START + 7);
+  }
+
+  @Test
+  void theFitsOwnClockSaysWhichRowsAreOfTheFuture() {
+    double longAgo = -2 * TEN_YEARS;
+    Table table = timed(140, i -> longAgo + (i < 100 ? TEN_YEARS + i : i));
+    Instant then = Instant.ofEpochSecond((long) (START + longAgo));
+    Result result = table.fit(window(600).clock(() -> then));
+    Expect.close(result.parameters(), 1e-9, table.rows(100, 140).exactLine());
+    assertThat(table.fit(window(600)).history().skipped()).isEqualTo(Map.of(Skip.LATE, 40L));
   }
 
   @Test
