@@ -23,7 +23,7 @@ public non-sealed interface Result extends Event {
    * @param nextRow the value that {@code row} takes next
    * @param firstTime where {@code elapsed} counts from, in seconds since 1970
    * @param lastArrival when a live source last delivered a row, in seconds since 1970
-   * @param unwraps the first and the latest value of each {@code unwrap} in the formula
+   * @param unwraps the first and the latest value of each column that the formula unwraps
    */
   record History(
       long observations,

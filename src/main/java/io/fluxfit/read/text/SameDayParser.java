@@ -59,8 +59,8 @@ public final class SameDayParser {
     if (((digits + BEYOND_DIGITS | digits) & TOP_BITS) != 0) return -1;
     long pairs = 10 * digits + (digits >>> Byte.SIZE);
     int hour = (int) pairs & 0xFF;
-    int minute = (int) (pairs >>> 3 * Byte.SIZE) & 0xFF;
-    int second = (int) (pairs >>> 6 * Byte.SIZE) & 0xFF;
+    int minute = (int) (pairs >>> (3 * Byte.SIZE)) & 0xFF;
+    int second = (int) (pairs >>> (6 * Byte.SIZE)) & 0xFF;
     offsetAt = from + CLOCK_END;
     fraction = 0;
     if (offsetAt < to && bytes[offsetAt] == '.') readFraction(bytes, to);
