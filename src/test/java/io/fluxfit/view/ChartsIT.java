@@ -176,6 +176,6 @@ class ChartsIT {
         "--rate=1");
     assertThat(page.locator("#status")).hasText("diverged");
     assertThat(page.locator("#data-legend")).hasText("30 rows");
-    assertThat(page.locator(".card:visible h2")).hasText(new String[] {"Data", "Parameters"});
+    assertThat(page.locator("#main .card:visible h2")).hasText(new String[] {"Data", "Parameters"});
   }
 }
