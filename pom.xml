@@ -342,6 +342,7 @@
           </compilerArgs>
           <!-- Tests compile and run on the class path, where they reach every package. -->
           <useModulePath>false</useModulePath>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>
@@ -349,6 +350,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <forkCount>2</forkCount>
           <!-- For BlockHound. -->
           <argLine>-XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</argLine>
         </configuration>
@@ -469,6 +471,7 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <fluxfit.version>${project.version}</fluxfit.version>
             <fluxfit.repository>${settings.localRepository}</fluxfit.repository>

@@ -6,6 +6,7 @@ import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Score;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.formula.Model;
+import io.fluxfit.ingest.FitClock;
 import java.util.List;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -33,7 +34,7 @@ public final class Scoring {
     return Mono.using(
         () -> new HoldoutRanking(joint, formulas, heldShare),
         comparison ->
-            batches(observations, columns)
+            batches(observations, formulas.get(0))
                 .publishOn(Schedulers.boundedElastic())
                 .doOnNext(batch -> comparison.add(batch.select(places, places.length)))
                 .then(Mono.fromCallable(comparison::rank)),
@@ -42,18 +43,19 @@ public final class Scoring {
 
   /** See {@code Fitter.score}. */
   public static Mono<Score> score(Result result, Publisher<Observation> observations) {
-    return batches(observations, result.model().columns())
+    return batches(observations, new Settings(result.model()))
         .collect(() -> new ResultCheck(result), ResultCheck::add)
         .map(ResultCheck::score);
   }
 
-  private static Flux<Batch> batches(Publisher<Observation> observations, List<String> columns) {
+  private static Flux<Batch> batches(Publisher<Observation> observations, Settings settings) {
+    List<String> columns = settings.model().columns();
     return Flux.from(observations)
         .map(
             observation -> {
               Batch batch = new Batch(columns.size(), 1);
               observation.appendTo(batch, columns);
-              batch.setDefaultArrival(System.currentTimeMillis());
+              batch.setDefaultArrival(FitClock.now(settings));
               return batch;
             });
   }
