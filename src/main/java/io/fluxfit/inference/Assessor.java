@@ -172,7 +172,7 @@ public final class Assessor {
             ? "no row has arrived for over "
                 + Math.round(now.staleSeconds)
                 + " s; before that it was "
-                + status.label()
+                + status.label().replace('_', ' ')
             : fault != null ? fault : Explanation.reason(learner, statistics);
     boolean usable =
         fault == null

@@ -48,11 +48,11 @@ public final class EventText implements EventWriter {
       return;
     }
     String label = namesFit ? event.fit() + "  " : "";
-    if (event.time() != null) label += event.time() + "  ";
     if (event.key() != null) label += event.key() + "  ";
     if (event.run() > 0) label += "run " + event.run() + "  ";
     if (settings.optimizers().size() > 1) label += event.optimizer() + "  ";
     out.write(Display.printable(label + line(event)));
+    if (event.time() != null) out.write("  at " + event.time());
     out.write('\n');
     wroteLine = true;
   }
