@@ -82,13 +82,18 @@ public final class Report {
                 Display.count(totals.rows()),
                 Display.count(totals.observations()),
                 Display.skipped(totals.skipped()));
+    long restored = recorder.restoredRows();
+    String source =
+        restored == 0
+            ? provenance.source
+            : "saved state of " + Display.count(restored, "row") + ", then " + provenance.source;
     String date = ResultHtml.time(Instant.now(), settings.get(Setting.ZONE));
     return new Html()
         .markup("<section id=provenance>")
         .element("h1", ResultHtml.oneLine(settings.model().formula().text()))
         .facts(
             List.of(
-                Map.entry("source", provenance.source),
+                Map.entry("source", source),
                 Map.entry("rows", rows),
                 Map.entry("options", ResultHtml.oneLine(options)),
                 Map.entry("written", date + " by fluxfit " + provenance.version)))
@@ -103,27 +108,32 @@ public final class Report {
     List<Result> results = ask(session, engine -> engine.results(null));
     Result best = OptimizerRank.best(results, OptimizerRank::of);
     KeyStanding first = ask(session, engine -> KeyStanding.read(engine, null));
-    List<String> troubles =
-        best.equals(results.get(0))
-            ? ReportFleet.phrases(first.troubles, first.history, zone)
-            : List.of();
+    // The troubles are those of the first optimizer.
+    List<String> troubles = ReportFleet.phrases(first.troubles, first.history, zone);
+    Function<Result, List<String>> troublesOf =
+        result -> result.equals(results.get(0)) ? troubles : List.of();
     String title =
         (best.run() > 0 ? "Result of run " + Display.count(best.run()) : "Result")
             + (results.size() > 1 ? ", by " + best.optimizer() : "");
-    List<String> html = section("result", title, List.of(ResultHtml.of(best, troubles, settings)));
+    List<String> html =
+        section("result", title, List.of(ResultHtml.of(best, troublesOf.apply(best), settings)));
     if (results.size() == 1) return html;
     ResultTable table = new ResultTable(settings, false);
-    List<ResultTable.Entry> rows =
-        results.stream().map(table::row).map(ResultTable.Entry::new).toList();
+    List<ResultTable.PlacedRow> rows =
+        results.stream()
+            .map(
+                result ->
+                    new ResultTable.PlacedRow(table.row(result), null, troublesOf.apply(result)))
+            .toList();
     html.addAll(section("race", "Each optimizer's result", table.markup(rows)));
     return html;
   }
 
   private List<String> pastResults(Settings settings, List<String> keys) {
-    List<ResultTable.Entry> rows =
+    List<ResultTable.PlacedRow> rows =
         recorder.resultsBut(new HashSet<>(settings.hasRuns() ? List.of() : keys)).stream()
             .filter(row -> settings.hasRuns() || row.key != null)
-            .map(ResultTable.Entry::new)
+            .map(ResultTable.PlacedRow::new)
             .toList();
     if (rows.isEmpty()) return List.of();
     List<String> table = new ResultTable(settings, true).markup(rows);

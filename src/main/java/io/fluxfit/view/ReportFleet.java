@@ -3,6 +3,7 @@ package io.fluxfit.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fluxfit.engine.KeyedEngine;
+import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.history.Chronicle;
@@ -23,9 +24,10 @@ import java.util.StringJoiner;
 final class ReportFleet {
   private final ResultTable table;
   private final ZoneId zone;
-  private final Map<String, List<ResultTable.Row>> rows = new HashMap<>();
+  private final Map<String, List<ResultTable.ResultRow>> rows = new HashMap<>();
   private final FleetTable fleet;
   private final List<FleetTable.Entry> entries;
+  private int unusable;
 
   /** For the engine's thread. */
   ReportFleet(KeyedEngine engine) {
@@ -35,7 +37,9 @@ final class ReportFleet {
     List<KeyStanding> standings = new ArrayList<>();
     for (String key : engine.keys()) {
       standings.add(KeyStanding.read(engine, key));
-      rows.put(key, engine.results(key).stream().map(table::row).toList());
+      List<Result> results = engine.results(key);
+      rows.put(key, results.stream().map(table::row).toList());
+      if (results.stream().noneMatch(Result::usable)) unusable++;
     }
     fleet = new FleetTable(standings);
     entries = fleet.select("", "", false);
@@ -48,19 +52,23 @@ final class ReportFleet {
 
   /** The tally and the table, whose first so many keys lead to their pictures. */
   List<String> markup(int pictured) {
-    StringJoiner tally = new StringJoiner(", ", ": ", ".").setEmptyValue(", none in trouble.");
+    StringJoiner tally =
+        new StringJoiner(", ", ": ", ".").setEmptyValue(unusable == 0 ? ", none in trouble." : ".");
     fleet.concerns.forEach(
         (concern, keys) -> tally.add(Display.count(keys) + " " + words(concern)));
     List<String> pieces = new ArrayList<>();
-    pieces.add(new Html().element("p", Display.count(entries.size(), "key") + tally).toString());
-    List<ResultTable.Entry> lines = new ArrayList<>();
+    String summary = Display.count(entries.size(), "key") + tally;
+    if (unusable > 0)
+      summary += " There is no usable result for " + Display.count(unusable, "key") + ".";
+    pieces.add(new Html().element("p", summary).toString());
+    List<ResultTable.PlacedRow> lines = new ArrayList<>();
     for (int place = 0; place < entries.size(); place++) {
       KeyStanding standing = entries.get(place).standing();
       String link = place < pictured ? "#key=" + URLEncoder.encode(standing.key, UTF_8) : null;
       // The troubles are those of the first optimizer.
       List<String> troubles = phrases(entries.get(place).troubles(), standing.history, zone);
-      for (ResultTable.Row row : rows.getOrDefault(standing.key, List.of())) {
-        lines.add(new ResultTable.Entry(row, link, troubles));
+      for (ResultTable.ResultRow row : rows.getOrDefault(standing.key, List.of())) {
+        lines.add(new ResultTable.PlacedRow(row, link, troubles));
         troubles = List.of();
       }
     }

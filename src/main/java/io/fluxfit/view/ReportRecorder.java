@@ -6,9 +6,10 @@ import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Totals;
 import io.fluxfit.write.OutlierTable;
 import io.fluxfit.write.ResultTable;
-import io.fluxfit.write.ResultTable.Row;
+import io.fluxfit.write.ResultTable.ResultRow;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,15 +20,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps for a report what the engine no longer has at the end: the outliers, and the results of
- * finished runs and of expired keys.
+ * Keeps for a report what the engine no longer has at the end: the outliers, the results of
+ * finished runs and of expired keys, and how many rows came from saved state.
  */
 final class ReportRecorder implements FitObserver {
   private static final int MOST_RESULTS = 100_000;
 
   private record FitName(@Nullable String key, String optimizer) {}
 
-  private record Kept(FitName name, long run, long observations, Row row) {}
+  private record Kept(FitName name, long run, long observations, ResultRow row) {}
 
   private final OutlierTable outliers = new OutlierTable();
 
@@ -37,6 +38,8 @@ final class ReportRecorder implements FitObserver {
   private final Map<FitName, Kept> latest = new HashMap<>();
   private long leftOut;
   private boolean periodic;
+  private boolean restoring;
+  private long restoredRows;
 
   /** Null where every result is still there at the end. */
   private @Nullable ResultTable table;
@@ -53,6 +56,17 @@ final class ReportRecorder implements FitObserver {
   public void onEvent(Event event) {
     if (event instanceof Anomaly anomaly) keep(anomaly);
     else if (event instanceof Result result) keep(result);
+  }
+
+  @Override
+  public synchronized void onRestored() {
+    restoring = true;
+  }
+
+  @Override
+  public synchronized void onCaughtUp(Totals totals) {
+    if (restoring) restoredRows = totals.rows();
+    restoring = false;
   }
 
   private synchronized void keep(Anomaly anomaly) {
@@ -78,8 +92,8 @@ final class ReportRecorder implements FitObserver {
   }
 
   /** The results in the order of their coming, without the latest of each of these keys. */
-  synchronized List<Row> resultsBut(Set<@Nullable String> keys) {
-    List<Row> rows = new ArrayList<>();
+  synchronized List<ResultRow> resultsBut(Set<@Nullable String> keys) {
+    List<ResultRow> rows = new ArrayList<>();
     for (Kept kept : results)
       if (!keys.contains(kept.name.key) || !kept.equals(latest.get(kept.name))) rows.add(kept.row);
     return rows;
@@ -88,6 +102,10 @@ final class ReportRecorder implements FitObserver {
   /** How many earlier results there was no room for. */
   synchronized long leftOut() {
     return leftOut;
+  }
+
+  synchronized long restoredRows() {
+    return restoredRows;
   }
 
   synchronized String outliers(ZoneId zone) {

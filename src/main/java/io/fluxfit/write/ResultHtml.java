@@ -4,7 +4,6 @@ import io.fluxfit.fit.Derived;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
-import io.fluxfit.fit.Status;
 import io.fluxfit.formula.Model;
 import io.fluxfit.write.EventField.TextLine;
 import java.time.Instant;
@@ -53,7 +52,7 @@ public final class ResultHtml {
             (name, value) ->
                 html.markup("<tr><th>").text(name).cell(exact(value)).cell("fixed").cell(""));
     html.markup("</table></div>").facts(facts(result, settings)).markup("</div>");
-    for (String warning : withOthers(troubles, result.warnings()))
+    for (String warning : withOthers(troubles, warnings(result)))
       html.element("p class=warning", warning);
     return html.toString();
   }
@@ -75,6 +74,14 @@ public final class ResultHtml {
     if (ResultText.choosesHalfLife(settings))
       facts.add(Map.entry("half-life", ResultText.halfLife(result)));
     return facts;
+  }
+
+  /** The result's own, after the reason why it is not usable. */
+  static List<String> warnings(Result result) {
+    List<String> all = new ArrayList<>(0);
+    if (!result.usable()) all.add(result.reason());
+    all.addAll(result.warnings());
+    return all;
   }
 
   /** Adds those of the other remarks that the troubles do not quote. */
@@ -110,7 +117,7 @@ public final class ResultHtml {
 
   /** The fitted parameters; null if they are no answer, and so must not be offered for copying. */
   static double @Nullable [] answer(Result result) {
-    if (!result.usable() && result.status() != Status.CONVERGING) return null;
+    if (!result.usable()) return null;
     if (!result.parameters().values().stream().allMatch(Double::isFinite)) return null;
     return result.model().parameters().stream()
         .mapToDouble(name -> result.parameters().getOrDefault(name, Double.NaN))

@@ -16,22 +16,21 @@ import org.jspecify.annotations.Nullable;
 /** Many results as a table for a report: those of keys, runs or optimizers. */
 public final class ResultTable {
   /** What the table shows of one result, in a fraction of its room. */
-  public static final class Row {
+  public static final class ResultRow {
     public final @Nullable String key;
     private final String cells;
     private final String estimates;
-    private final List<String> warnings = new ArrayList<>(0);
+    private final List<String> warnings;
     private final Model model;
     private final String origin;
     private final double @Nullable [] answer;
 
     /** The estimates are those that have no columns. */
-    private Row(Result result, String cells, String estimates) {
+    private ResultRow(Result result, String cells, String estimates) {
       key = result.key();
       this.cells = cells;
       this.estimates = estimates;
-      if (!result.usable()) warnings.add(result.reason());
-      warnings.addAll(result.warnings());
+      warnings = ResultHtml.warnings(result);
       model = result.model();
       origin = ResultHtml.origin(result);
       answer = ResultHtml.answer(result);
@@ -44,8 +43,8 @@ public final class ResultTable {
    * @param link the address that its key leads to, safe in an attribute; or null
    * @param troubles what is known to be wrong beyond the result's own warnings
    */
-  public record Entry(Row row, @Nullable String link, List<String> troubles) {
-    public Entry(Row row) {
+  public record PlacedRow(ResultRow row, @Nullable String link, List<String> troubles) {
+    public PlacedRow(ResultRow row) {
       this(row, null, List.of());
     }
   }
@@ -90,7 +89,7 @@ public final class ResultTable {
     return headings;
   }
 
-  public Row row(Result result) {
+  public ResultRow row(Result result) {
     ZoneId zone = settings.get(Setting.ZONE);
     Html cells = new Html();
     if (settings.hasRuns()) cells.cell(Display.count(result.run()));
@@ -118,7 +117,7 @@ public final class ResultTable {
     }
     if (ResultText.choosesHalfLife(settings)) cells.cell(ResultText.halfLife(result));
     cells.cell(ResultText.rmse(result)).cell(ResultText.r2(result));
-    return new Row(result, cells.toString(), below.toString());
+    return new ResultRow(result, cells.toString(), below.toString());
   }
 
   private static String withError(Derived estimate) {
@@ -128,7 +127,7 @@ public final class ResultTable {
   }
 
   /** The markup, in pieces. There must be an entry. */
-  public List<String> markup(List<Entry> entries) {
+  public List<String> markup(List<PlacedRow> entries) {
     boolean keyed = entries.stream().anyMatch(entry -> entry.row.key != null);
     List<String> headings = headings(keyed);
     List<String> pieces = new ArrayList<>();
@@ -140,7 +139,7 @@ public final class ResultTable {
     for (int first = 0; first < entries.size(); first += ROWS_OF_A_PART) {
       Html part = new Html().markup("<div>").table(headings);
       for (int i = first; i < Math.min(entries.size(), first + ROWS_OF_A_PART); i++) {
-        Entry entry = entries.get(i);
+        PlacedRow entry = entries.get(i);
         part.markup("\n<tr>");
         if (keyed) addKey(part, entry);
         part.markup(entry.row.cells);
@@ -154,15 +153,15 @@ public final class ResultTable {
     return pieces;
   }
 
-  private static void addKey(Html html, Entry entry) {
+  private static void addKey(Html html, PlacedRow entry) {
     String key = entry.row.key == null ? "" : entry.row.key;
     html.markup("<th>");
     if (entry.link == null) html.text(key);
     else html.element("a href=\"" + entry.link + "\"", key);
   }
 
-  private static String details(Entry entry, boolean withFormula) {
-    Row row = entry.row;
+  private static String details(PlacedRow entry, boolean withFormula) {
+    ResultRow row = entry.row;
     Html html = new Html().markup(row.estimates);
     for (String warning : ResultHtml.withOthers(entry.troubles, row.warnings))
       html.element("p", warning);

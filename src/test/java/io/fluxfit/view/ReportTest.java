@@ -103,6 +103,30 @@ class ReportTest {
   }
 
   @Test
+  void aDescentThatEndsFarFromTheMinimumOffersNoFormula() throws Exception {
+    String rows = rows("x,y", 100, i -> i + "," + (50 + 2 * i + i % 3));
+    String html = html(rows, LINE, "--optimizer=gd", "--rate=1e-9", "--minibatch=10");
+    assertThat(Markup.section(html, "result"))
+        .contains("<p class=warning>the curve is far from the best")
+        .doesNotContain("<code");
+  }
+
+  @Test
+  void keysWithTooFewRowsAreNotCalledUntroubled() throws Exception {
+    String html = html("id,x,y\nA,1,2\nB,1,3\n", LINE, "--key=id");
+    assertThat(Markup.text(html, "keys")).contains("2 keys. There is no usable result for 2 keys.");
+  }
+
+  @Test
+  void aResumedFitDoesNotCreditItsSourceWithTheSavedRows() throws Exception {
+    String state = "--state=" + folder.resolve("state");
+    assertThat(Markup.text(html(ROWS, LINE, state), "provenance"))
+        .contains("source standard input rows 4 read");
+    assertThat(Markup.text(html("x,y\n5,10\n", LINE, state), "provenance"))
+        .contains("source saved state of 4 rows, then standard input rows 5 read");
+  }
+
+  @Test
   void everyKeyIsInTheTableAndOnlyThePicturesAreLimited() throws Exception {
     Random noise = new Random(1);
     int keys = 1_100;
