@@ -11,6 +11,8 @@
   <description>An event-driven streaming fitter: the batch fitter's answer at every moment of a stream.</description>
 
   <properties>
+    <!-- Tests are short, so the optimising compiler would take more time than it saves. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</test.jvm>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jmh.version>1.37</jmh.version>
@@ -342,7 +344,6 @@
           </compilerArgs>
           <!-- Tests compile and run on the class path, where they reach every package. -->
           <useModulePath>false</useModulePath>
-          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>
@@ -351,8 +352,10 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <forkCount>2</forkCount>
-          <!-- For BlockHound. -->
-          <argLine>-XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</argLine>
+          <argLine>${test.jvm}</argLine>
+          <forkCount>2</forkCount>
+          <!-- The last two are for BlockHound. -->
+          <argLine>${test.jvm} -XX:+AllowRedefinitionToAddDeleteMethods -XX:+EnableDynamicAgentLoading</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -55,7 +55,7 @@ public final class OutlierTable {
         Display.count(count, "row")
             + " in this reading of the source lay far from the fit as it stood then.";
     if (count == farthest.size()) return note;
-    return "%s The %d farthest are listed and %s left out; --emit anomaly prints them all."
+    return "%s The %d farthest are listed and %s left out; the anomaly events of a fit have them all."
         .formatted(note, MOST, Display.count(count - MOST));
   }
 }
