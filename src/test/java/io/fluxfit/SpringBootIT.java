@@ -177,7 +177,10 @@ class SpringBootIT {
         }
         try (Running second = start()) {
           checkResult(201);
-          feed(201, 300);
+          // A rate is of what happened between two scrapes.
+          feed(201, 250);
+          awaitScrape(queries, 250);
+          feed(250, 300);
           Result expected = checkResult(300);
           checkReadingBack(expected.calibration());
           checkDashboards(queries, expected);
@@ -288,10 +291,7 @@ class SpringBootIT {
     }
     assertThat(empty).hasSizeGreaterThan(40);
     empty.removeIf(query -> QUIET.matcher(query).find());
-    Programs.await(
-        "a scrape of the last rows",
-        PATIENCE,
-        () -> ask(prometheus, "fluxfit_rows").at("/0/value/1").asInt() == expected.n());
+    awaitScrape(prometheus, expected.n());
     // A rate needs a second scrape.
     for (int round = 0; round < 40 && !empty.isEmpty(); round++) {
       if (round > 0) Thread.sleep(250);
@@ -301,6 +301,13 @@ class SpringBootIT {
     assertThat(empty).as("queries without data").isEmpty();
     assertThat(ask(prometheus, "fluxfit_parameter{parameter=\"gain\"}").at("/0/value/1").asDouble())
         .isCloseTo(expected.parameters().get("gain"), within(1e-9));
+  }
+
+  private static void awaitScrape(Client prometheus, long rows) throws Exception {
+    Programs.await(
+        "a scrape of " + rows + " rows",
+        PATIENCE,
+        () -> ask(prometheus, "fluxfit_rows").at("/0/value/1").asLong() == rows);
   }
 
   private static JsonNode ask(Client prometheus, String query) throws Exception {
