@@ -102,3 +102,45 @@ def decay(rows: int) -> Path:
         return pl.DataFrame({"t": t, "y": 5 * np.exp(-0.3 * t) + 1 + noise})
 
     return csv(f"decay-{rows}", make)
+
+
+def decays(keys: int, rows: int) -> Path:
+    """Each key has its own curve, and they report in turn."""
+
+    def make() -> pl.DataFrame:
+        random = np.random.default_rng(5)
+        key = np.tile(np.arange(keys), rows)
+        t = np.repeat(np.linspace(0, 10, rows), keys).round(4)
+        a, k, c = (
+            random.uniform(low, high, keys)[key]
+            for low, high in ((2, 8), (0.2, 1.5), (0, 2))
+        )
+        y = a * np.exp(-k * t) + c + random.normal(0, 0.05, len(t))
+        sensor = "s" + pl.Series(key).cast(pl.String)
+        return pl.DataFrame({"sensor": sensor, "t": t, "y": y})
+
+    return csv(f"decays-{keys}-{rows}", make)
+
+
+def log(rows: int) -> Path:
+    """A row each second, with a text column and numbers that the fit does not use."""
+
+    def make() -> pl.DataFrame:
+        random = np.random.default_rng(6)
+        second = np.arange(rows)
+        states = pl.Series(["ok", "warming up", "door open", "idle"])
+        return pl.DataFrame(
+            {
+                "time": pl.from_epoch(pl.Series(second + 1_780_000_000), "s"),
+                "state": states.gather(random.integers(0, len(states), rows)),
+                "y": 20 + 1e-6 * second + random.normal(0, 0.5, rows),
+                "humidity": random.uniform(30, 70, rows),
+                "pressure": random.normal(1013, 5, rows),
+            }
+        ).with_columns(pl.col("time").dt.strftime(ISO))
+
+    return csv(f"log-{rows}", make)
+
+
+def line_as_json(rows: int) -> Path:
+    return line_as_text(rows, "jsonl", '{{"x":{},"y":{}}}')

@@ -1,6 +1,6 @@
 """Fits files with one peer, as its own process: peers.py PEER FILE...
 
-It prints the parameters as JSON, by key. Each peer imports only what it needs,
+It prints the parameters as JSON, by key, or else a line for each row. Each peer imports only what it needs,
 since start-up is part of its time.
 """
 
@@ -22,6 +22,30 @@ def duckdb_regression(rows: str, *paths: str) -> Answer:
 
 def duckdb_line(path: str) -> Answer:
     return duckdb_regression("read_csv(?)", path)
+
+
+def duckdb_json(path: str) -> Answer:
+    return duckdb_regression("read_json(?)", path)
+
+
+def duckdb_log(path: str) -> Answer:
+    return duckdb_regression("(select epoch(time) as x, y from read_csv(?))", path)
+
+
+def duckdb_running(path: str, preceding: str = "unbounded") -> None:
+    """Prints a line of JSON for each row, with the fit of the rows up to it."""
+    import duckdb
+
+    query = f"""copy (
+        select regr_count(y, x) over so_far as n, regr_slope(y, x) over so_far as a,
+            regr_intercept(y, x) over so_far as b
+        from read_csv(?) window so_far as (rows between {preceding} preceding and current row)
+    ) to '/dev/stdout' (format json)"""
+    duckdb.execute(query, [path])
+
+
+def duckdb_rolling(path: str) -> None:
+    duckdb_running(path, "999")
 
 
 def duckdb_join(sensor: str, reference: str) -> Answer:
@@ -84,5 +108,22 @@ def pandas_decay(path: str) -> Answer:
     return curve_fit(path, lambda t, a, k, c: a * np.exp(-k * t) + c, "akc")
 
 
+def pandas_decays(path: str) -> Answer:
+    import numpy as np
+    import pandas as pd
+    from scipy import optimize
+
+    def curve(t: Any, a: float, k: float, c: float) -> Any:
+        return a * np.exp(-k * t) + c
+
+    answer = {}
+    for key, rows in pd.read_csv(path).groupby("sensor"):
+        found = optimize.curve_fit(curve, rows["t"].to_numpy(), rows["y"].to_numpy())[0]
+        answer[str(key)] = dict(zip("akc", found.tolist(), strict=True))
+    return answer
+
+
 if __name__ == "__main__":
-    json.dump(globals()[sys.argv[1]](*sys.argv[2:]), sys.stdout)
+    fitted = globals()[sys.argv[1]](*sys.argv[2:])
+    if fitted:
+        json.dump(fitted, sys.stdout)

@@ -14,6 +14,7 @@ from peers import Answer
 from timing import LINE, fit, header, row, timed
 
 ROUNDS = 3
+DECAY = "y = a*exp(-k*t) + c"
 
 
 @dataclass
@@ -25,6 +26,10 @@ class Race:
     theirs: list[str]
     java_options: str = ""
     tolerance: float = 1e-8
+    slack: float = 0
+    """An absolute tolerance, for parameters that may be near zero."""
+    each_row: bool = False
+    """Whether both print a line for each row. The last are compared, and all are discarded when timed."""
 
 
 def peer(name: str, *paths: Path) -> list[str]:
@@ -37,7 +42,7 @@ def races() -> Iterator[Race]:
     yield Race(
         "A line, 50 million rows, -Xmx128m",
         "DuckDB regr_slope",
-        1.2,
+        2,
         fit(LINE, path),
         peer("duckdb_line", path),
         "-Xmx128m",
@@ -49,7 +54,7 @@ def races() -> Iterator[Race]:
     yield Race(
         "A line, 10 million rows",
         "Vowpal Wabbit on one core",
-        8,
+        10,
         fit(LINE, inputs.line(10_000_000)),
         pinned + peer("vowpal_wabbit", examples),
         tolerance=0.05,
@@ -59,14 +64,14 @@ def races() -> Iterator[Race]:
     yield Race(
         "10,000 keys, 25 million rows",
         "DuckDB GROUP BY",
-        1,
+        1.5,
         fit(LINE, path, "--key=sensor"),
         peer("duckdb_fleet", path),
     )
 
     for work, target, path in (
-        ("20 inputs, 5 million rows", 2, inputs.wide(5_000_000, 20)),
-        ("1,000 inputs, 20,000 rows", 0.5, inputs.wide(20_000, 1000)),
+        ("20 inputs, 5 million rows", 3, inputs.wide(5_000_000, 20)),
+        ("1,000 inputs, 20,000 rows", 1, inputs.wide(20_000, 1000)),
     ):
         yield Race(
             work,
@@ -80,11 +85,54 @@ def races() -> Iterator[Race]:
     yield Race(
         "Exponential decay, 5 million rows, no start",
         "pandas with curve_fit",
-        2,
-        fit("y = a*exp(-k*t) + c", path),
+        4,
+        fit(DECAY, path),
         peer("pandas_decay", path),
         tolerance=1e-6,
     )
+
+    path = inputs.decays(5_000, 200)
+    yield Race(
+        "A decay for each of 5,000 keys, 200 rows each",
+        "pandas with curve_fit for each key",
+        2,
+        fit(DECAY, path, "--key=sensor"),
+        peer("pandas_decays", path),
+        tolerance=1e-5,
+        slack=1e-6,
+    )
+
+    path = inputs.line_as_json(30_000_000)
+    yield Race(
+        "JSON Lines, 30 million rows",
+        "DuckDB regr_slope",
+        1,
+        fit(LINE, path),
+        peer("duckdb_json", path),
+    )
+
+    path = inputs.log(10_000_000)
+    yield Race(
+        "A log of 10 million rows, y against ISO time",
+        "DuckDB regr_slope",
+        1.5,
+        fit("y = a*time + b", path),
+        peer("duckdb_log", path),
+    )
+
+    path = inputs.line(3_000_000)
+    for flags, name, target in (
+        ([], "running", 1.5),
+        (["--window=1000"], "rolling", 2),
+    ):
+        yield Race(
+            f"`{' '.join(['--emit=step', *flags])}`, 3 million rows",
+            f"DuckDB's {name} regr_slope, as JSON",
+            target,
+            fit(LINE, path, "--emit=step", *flags),
+            peer(f"duckdb_{name}", path),
+            each_row=True,
+        )
 
     sensor, reference = inputs.apart(5_000_000)
     for name, span, beside in (
@@ -103,7 +151,7 @@ def races() -> Iterator[Race]:
     yield Race(
         "A line, 100 rows",
         "pandas with curve_fit",
-        1.5,
+        2.5,
         fit(LINE, path),
         peer("pandas_line", path),
         tolerance=1e-6,
@@ -111,14 +159,18 @@ def races() -> Iterator[Race]:
 
 
 def check_agreement(race: Race, our_output: bytes, their_output: bytes) -> None:
-    results = [json.loads(line) for line in our_output.splitlines()]
+    lines = our_output.splitlines()
+    results = map(json.loads, lines[-1:] if race.each_row else lines)
     ours: Answer = {result["key"] or "": result["params"] for result in results}
-    theirs: Answer = json.loads(their_output)
+    last = json.loads(their_output.splitlines()[-1])
+    theirs: Answer = {"": {"a": last["a"], "b": last["b"]}} if race.each_row else last
     if ours.keys() != theirs.keys():
         raise RuntimeError(f"{race.work}: the keys differ")
     for key, parameters in theirs.items():
         for name, value in parameters.items():
-            if not math.isclose(ours[key][name], value, rel_tol=race.tolerance):
+            if not math.isclose(
+                ours[key][name], value, rel_tol=race.tolerance, abs_tol=race.slack
+            ):
                 raise RuntimeError(
                     f"{race.work}: {name} is {ours[key][name]}, but {value} by {race.beside}"
                 )
@@ -133,8 +185,12 @@ def main(only: str) -> None:
         check_agreement(
             race, timed(race.ours, race.java_options)[1], timed(race.theirs)[1]
         )
+        keep = not race.each_row
         rounds = [
-            (timed(race.ours, race.java_options)[0], timed(race.theirs)[0])
+            (
+                timed(race.ours, race.java_options, keep)[0],
+                timed(race.theirs, keep=keep)[0],
+            )
             for _ in range(ROUNDS)
         ]
         ours, theirs = (statistics.median(side) for side in zip(*rounds, strict=True))
