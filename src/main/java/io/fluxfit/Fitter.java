@@ -1,5 +1,6 @@
 package io.fluxfit;
 
+import io.fluxfit.fit.Setting;
 import io.fluxfit.assess.Scoring;
 import io.fluxfit.engine.EngineSession;
 import io.fluxfit.engine.KeyedEngine;
@@ -50,7 +51,7 @@ public final class Fitter {
   private final Workload workload;
 
   Fitter(Settings settings, List<FitObserver> observers) {
-    this.settings = settings;
+    this.settings = observers.isEmpty() ? settings : settings.with(Setting.STEPS_ONLY, false);
     this.observers = observers;
     workload = Workload.of(settings, !observers.isEmpty());
   }
@@ -180,12 +181,19 @@ public final class Fitter {
   }
 
   private KeyedEngine newEngine(Set<Event.Type> types) {
+    return newEngine(settings, types);
+  }
+
+  private KeyedEngine newEngine(Settings used, Set<Event.Type> types) {
     Set<Event.Type> emitted = EnumSet.noneOf(Event.Type.class);
     emitted.addAll(types);
-    return new KeyedEngine(settings, emitted, observers);
+    return new KeyedEngine(used, emitted, observers);
   }
 
   private ObservationView view(Set<Event.Type> types) {
-    return new ObservationView(newEngine(types), workload);
+    // Nobody can put a question to a view's engine.
+    boolean stepsOnly = observers.isEmpty() && types.equals(Set.of(Event.Type.STEP));
+    return new ObservationView(
+        newEngine(settings.with(Setting.STEPS_ONLY, stepsOnly), types), workload);
   }
 }

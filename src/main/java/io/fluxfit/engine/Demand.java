@@ -10,8 +10,9 @@ import java.util.Set;
  *
  * @param eager whether each descent must be made when it is due, and not only when its outcome is
  *     needed
+ * @param draws whether rows are sampled for pictures as they come
  */
-record Demand(boolean eager, boolean reportsSteps, boolean predicts, boolean detects) {
+record Demand(boolean eager, boolean reportsSteps, boolean predicts, boolean detects, boolean draws) {
   /**
    * The demand for these events.
    *
@@ -31,7 +32,7 @@ record Demand(boolean eager, boolean reportsSteps, boolean predicts, boolean det
     boolean detects =
         settings.get(Setting.MINIBATCH) == 0
             && (asked || watched || settings.get(Setting.RESET_ON_CHANGE));
-    return new Demand(eager, everyStep || watched, predicts, detects);
+    return new Demand(eager, everyStep || watched, predicts, detects, watched);
   }
 
   /** Whether the fits keep up with their rows, so that each next one can be scored. */

@@ -1,5 +1,7 @@
 package io.fluxfit.engine;
 
+import java.util.List;
+import java.util.ArrayList;
 import io.fluxfit.detect.Detector;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Setting;
@@ -28,6 +30,8 @@ final class FitContext {
   private static final int KEPT_ROWS = 10_000_000;
   private static final int KEPT_ROWS_OF_A_KEY = 100_000;
 
+  private static final int MOST_LANES = Math.min(8, Runtime.getRuntime().availableProcessors());
+
   final Settings settings;
   final Problem problem;
   final Workspace workspace;
@@ -39,6 +43,12 @@ final class FitContext {
   final ResidualBins.@Nullable TermEvaluator terms;
   private final IntSupplier rowLimit;
   private final IntSupplier keyRowLimit;
+
+  /** Whether keys are dealt out to lanes, for a {@link ParallelFinish}. */
+  final boolean hasLanes;
+
+  private final List<Lane> lanes = new ArrayList<>(1);
+  private int nextLane;
 
   /** The events that wait to go out. */
   final ArrayDeque<Event> outbox = new ArrayDeque<>();
@@ -66,10 +76,28 @@ final class FitContext {
     descentRows = Math.max(settings.get(Setting.BATCH), settings.get(Setting.MINIBATCH));
     descentSteps = Math.max(1, settings.get(Setting.STEPS));
     demand = Demand.of(settings, problem.curved, emitted, watched);
+    // A wide fit's buffers are large, and its kernels use the cores themselves.
+    hasLanes =
+        demand.isSilent() && !demand.eager() && !settings.reportsOnTheWay() && !problem.isWide();
+    lanes.add(new Lane(workspace, assessor));
   }
 
-  Learner newLearner(String optimizer, boolean keyed, Forgetting forgetting) {
-    Workspace paced = workspace.under(forgetting);
+  /** The lane for a new fit. */
+  Lane dealLane(boolean keyed) {
+    if (!keyed || !hasLanes) return lanes.get(0);
+    if (nextLane == lanes.size()) {
+      if (nextLane < MOST_LANES)
+        lanes.add(
+            new Lane(
+                new Workspace(workspace, workspace.linearizer.fork()),
+                new Assessor(settings, problem)));
+      else nextLane = 0;
+    }
+    return lanes.get(nextLane++);
+  }
+
+  Learner newLearner(Lane lane, String optimizer, boolean keyed, Forgetting forgetting) {
+    Workspace paced = lane.workspace().under(forgetting);
     Optimizer rule = settings.rule(optimizer);
     if (rule == null) return new AutoLearner(paced, rowLimit(keyed));
     if (settings.get(Setting.MINIBATCH) > 0) return new MinibatchLearner(paced, settings, rule);
@@ -77,9 +105,9 @@ final class FitContext {
   }
 
   /** Null unless the half-life picks itself. */
-  @Nullable HalfLifeLadder newLadder(Learner first, boolean keyed) {
+  @Nullable HalfLifeLadder newLadder(Lane lane, Learner first, boolean keyed) {
     return problem.forgetting.auto() && first instanceof AutoLearner exact
-        ? new HalfLifeLadder(workspace, rowLimit(keyed), exact)
+        ? new HalfLifeLadder(lane.workspace(), rowLimit(keyed), exact)
         : null;
   }
 

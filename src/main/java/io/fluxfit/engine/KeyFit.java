@@ -95,7 +95,7 @@ final class KeyFit {
     if (context.demand.detects()) room = Math.min(room, renewedDetector().remaining());
     if (intake.timeline != null) room = (int) Math.min(room, intake.timeline.room());
     int end = from + Math.max(1, Math.min(to - from, Math.min(room, Rows.BLOCK)));
-    if (context.demand.reportsSteps()) context.samples.noteColumns(batch);
+    if (context.demand.draws()) context.samples.noteColumns(batch);
     Intake.Admission admission = intake.stage(batch, from, end, first, context.demand.predicts());
     if (batch.arrival() > 0) heartbeat.heard(batch.arrival(), admission.heard());
     takeStaged(admission.predictOnly());
@@ -180,7 +180,7 @@ final class KeyFit {
     turns.finished = false;
     runReported = false;
     events.noteStaged();
-    if (context.demand.reportsSteps()) context.samples.noteRows(context.stage);
+    if (context.demand.draws()) context.samples.noteRows(context.stage);
     int change = detector != null && context.demand.detects() ? scan(detector) : -1;
     if (change < 0) learn(stage, events.staged(0), events.latest());
     else learnAround(change, Objects.requireNonNull(detector));
@@ -230,7 +230,7 @@ final class KeyFit {
       for (int i = 0; i < rows.size(); i++) rows.setClock(i, (double) (observations + i));
     count(rows.size());
     if (detector != null && context.demand.detects()) detector.learn(rows);
-    if (context.demand.reportsSteps()) context.samples.offer(key, model, rows, last.row());
+    if (context.demand.draws()) context.samples.offer(key, model, rows, last.row());
     model.learn(rows);
     if (other != null) followOther(other, rows);
     sinceDescent += rows.size();
@@ -282,6 +282,15 @@ final class KeyFit {
 
   /** Does the next piece of pending work, and returns false if there was none. */
   boolean advance() {
+    if (advanceRows() || report(turns.lastStep(model.learners))) return true;
+    if (!resultDue) return false;
+    resultDue = false;
+    context.outbox.addAll(results(true));
+    return true;
+  }
+
+  /** The same for the work that comes before the last descent. */
+  boolean advanceRows() {
     if (turns.isUnderWay()) {
       report(turns.step(model.learners));
       return true;
@@ -296,15 +305,20 @@ final class KeyFit {
       return true;
     }
     Boundary boundary = intake.timeline == null ? null : intake.timeline.take();
-    if (boundary != null) {
-      cross(boundary);
-      return true;
+    if (boundary != null) cross(boundary);
+    return boundary != null;
+  }
+
+  /** Makes the last descent without a word. It touches nothing outside this fit and its lane. */
+  List<Result> descendToResults() {
+    while (turns.lastStep(model.learners) != null) {
+      // No step is reported.
     }
-    if (report(turns.lastStep(model.learners))) return true;
-    if (!resultDue) return false;
-    resultDue = false;
-    context.outbox.addAll(results(true));
-    return true;
+    return results(true);
+  }
+
+  Lane lane() {
+    return model.lane;
   }
 
   private void cross(Boundary boundary) {
@@ -414,7 +428,7 @@ final class KeyFit {
             Math.max(intake.malformedShare(), turns.finished ? context.tally.keylessShare() : 0),
             intake.skippedCode(),
             staleSeconds);
-    return model.results(context.assessor, now, intake.extremes(), asked);
+    return model.results(now, intake.extremes(), asked);
   }
 
   /**

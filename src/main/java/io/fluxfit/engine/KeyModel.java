@@ -29,6 +29,7 @@ final class KeyModel {
 
   final Learner[] learners;
   final RowSample sample;
+  final Lane lane;
   private final FitContext context;
   private final boolean keyed;
 
@@ -47,15 +48,16 @@ final class KeyModel {
   KeyModel(FitContext context, boolean keyed) {
     this.context = context;
     this.keyed = keyed;
+    lane = context.dealLane(keyed);
     learners = new Learner[context.settings.optimizers().size()];
     for (int i = 0; i < learners.length; i++)
       learners[i] = newLearner(i, context.problem.forgetting);
     sample = new RowSample(context.problem, keyed);
-    ladder = context.newLadder(learners[0], keyed);
+    ladder = context.newLadder(lane, learners[0], keyed);
   }
 
   private Learner newLearner(int place, Forgetting forgetting) {
-    return context.newLearner(context.settings.optimizers().get(place), keyed, forgetting);
+    return context.newLearner(lane, context.settings.optimizers().get(place), keyed, forgetting);
   }
 
   private Forgetting forgetting() {
@@ -64,7 +66,7 @@ final class KeyModel {
 
   void learn(Rows rows) {
     if (forgetting().stopped() && context.problem.forgetting.fades()) startClock(rows.clock(0));
-    boolean scores = context.demand.scores();
+    boolean scores = context.problem.assessed && context.demand.scores();
     if (ladder == null) {
       if (scores) for (Learner learner : learners) learner.score(rows);
       for (Learner learner : learners) learner.learn(rows);
@@ -112,7 +114,7 @@ final class KeyModel {
    *     each, and have the findings of up to ten seconds or a quarter of the rows ago.
    */
   List<Result> results(
-      Assessor assessor, Assessor.Circumstances now, ColumnExtremes extremes, boolean asked) {
+      Assessor.Circumstances now, ColumnExtremes extremes, boolean asked) {
     Findings[] found = asked ? null : findings;
     long rows = now.history().observations();
     boolean due =
@@ -132,7 +134,7 @@ final class KeyModel {
     Evidence evidence = due ? evidence(extremes) : null;
     Result[] results = new Result[learners.length];
     for (int i = 0; i < results.length; i++)
-      results[i] = assessor.result(learners[i].view(), now, found[i], evidence);
+      results[i] = lane.assessor().result(learners[i].view(), now, found[i], evidence);
     return List.of(results);
   }
 
@@ -213,7 +215,7 @@ final class KeyModel {
       learners[i] = newLearner(i, context.problem.forgetting.of(saved.getMemory()));
       learners[i].restore(saved);
     }
-    ladder = context.newLadder(learners[0], keyed);
+    ladder = context.newLadder(lane, learners[0], keyed);
     if (ladder != null) ladder.restore(savedLearners.get(0));
     sample.restore(savedSample, forgetting());
     return this;

@@ -77,6 +77,10 @@ public final class KeyedEngine implements RecoverableEngine {
   private final ArrayDeque<Result> results = new ArrayDeque<>();
   private @Nullable Slot beingClosed;
   private boolean expiring;
+
+  /** Whether the source has ended, and the {@link ParallelFinish} has yet to begin. */
+  private boolean unprepared;
+
   private boolean replaying;
   private volatile boolean hurried;
   private Runnable pause = () -> {};
@@ -342,6 +346,7 @@ public final class KeyedEngine implements RecoverableEngine {
     // Even a source without one usable row ends in a result.
     if (slots.isEmpty() && totals().observations() == 0) table.open("");
     expiring = false;
+    unprepared = true;
     closing.addAll(slots.values());
   }
 
@@ -368,15 +373,22 @@ public final class KeyedEngine implements RecoverableEngine {
     Slot done = beingClosed;
     if (done != null) {
       if ((emitted.contains(Event.Type.RESULT) || observers.isPresent()) && !done.fit.isReported())
-        results.addAll(done.fit.results(true));
+        results.addAll(done.lastResults != null ? done.lastResults : done.fit.results(true));
+      done.lastResults = null;
       observers.changed(done);
       if (expiring) remove(done.name);
       if (closing.isEmpty()) observers.afterClosing(expiring);
     }
+    Slot next = closing.peek();
+    if (next != null && next.lastResults == null && context.hasLanes && !expiring && !hurried) {
+      if (unprepared) ParallelFinish.prepare(closing);
+      unprepared = false;
+      ParallelFinish.advance(closing);
+    }
     beingClosed = closing.poll();
-    active = beingClosed;
+    active = next == null || next.lastResults != null ? null : next;
     if (active != null) active.fit.finish(!expiring && !hurried);
-    return done != null || active != null;
+    return done != null || next != null;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.fluxfit.engine;
 
+import java.util.Objects;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Settings;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ final class Regrouper {
   private static final int MOST_VALUES = 3 << 20;
   private static final int MOST_KEYS = 1 << 17;
   private static final int MOST_PROBES = 16;
+  private static final int STRETCH = 256;
 
   /** A key gets a small bucket, and a large one once it has filled that, if there is room. */
   private static final int SMALL = 8;
@@ -42,6 +44,9 @@ final class Regrouper {
   private int[] cursors = new int[16];
   private int[] ends = new int[16];
   private int keyCount;
+
+  /** The number of the key of each row in a stretch, if it is in its first place in the table. */
+  private final int[] guesses = new int[STRETCH];
 
   /** Each row as the model's columns, then its time and its weight if there are any. */
   private double[] arena = new double[0];
@@ -71,23 +76,38 @@ final class Regrouper {
     stamped = batch.isStamped();
     weighted = batch.isWeighted();
     arrival = batch.arrival();
+    // A new key may end the call at any row, so stretches start short.
     int row = from;
-    while ((row = fill(batch, row)) < batch.size()) {
-      String key = batch.key(row);
-      int number = key == null ? -1 : find(key);
-      if (number >= 0 && cursors[number] == ends[number]) empty(number);
-      else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) break;
+    for (int length = 1; row < batch.size(); length = Math.min(STRETCH, 4 * length)) {
+      int first = row;
+      int end = Math.min(batch.size(), row + length);
+      guess(batch, first, end);
+      while ((row = fill(batch, row, first, end)) < end) {
+        String key = batch.key(row);
+        int number = key == null ? -1 : find(key);
+        if (number >= 0 && cursors[number] == ends[number]) empty(number);
+        else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) return row;
+      }
     }
     return row;
   }
 
+  /** Nothing here waits for a load, so the cache misses of many rows overlap. */
+  private void guess(Batch batch, int from, int to) {
+    for (int row = from; row < to; row++) guesses[row - from] = Objects.hashCode(batch.key(row));
+    for (int i = 0; i < to - from; i++) guesses[i] = Math.max(0, table[home(guesses[i])] - 1);
+  }
+
   /** The common case. It calls nothing large, so that the JIT has it ready early. */
-  private int fill(Batch batch, int from) {
+  @SuppressWarnings("ReferenceEquality") // The same instance spares a look into the key.
+  private int fill(Batch batch, int from, int firstGuessed, int to) {
     double[] values = arena;
     int row = from;
-    for (; row < batch.size(); row++) {
+    for (; row < to; row++) {
       String key = batch.key(row);
-      int number = key == null ? -1 : find(key);
+      if (key == null) break;
+      int number = guesses[row - firstGuessed];
+      if (number >= keyCount || keys[number] != key) number = find(key);
       if (number < 0 || cursors[number] == ends[number] || batch.skipped(row) != null) break;
       int at = cursors[number];
       double sum = 0;
@@ -108,7 +128,7 @@ final class Regrouper {
 
   /** The key's number. If it has none: minus one less a free place, or less if none is near. */
   private int find(String key) {
-    int place = (key.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(table.length - 1);
+    int place = home(key.hashCode());
     for (int probes = 0; probes < MOST_PROBES; probes++) {
       int number = table[place] - 1;
       if (number < 0) return ~place;
@@ -116,6 +136,10 @@ final class Regrouper {
       place = (place + 1) & (table.length - 1);
     }
     return Integer.MIN_VALUE;
+  }
+
+  private int home(int hash) {
+    return (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(table.length - 1);
   }
 
   private boolean open(@Nullable Slot slot) {

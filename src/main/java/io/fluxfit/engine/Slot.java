@@ -1,5 +1,7 @@
 package io.fluxfit.engine;
 
+import java.util.List;
+import io.fluxfit.fit.Result;
 import io.fluxfit.rows.HeldReadings;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,9 @@ final class Slot {
 
   /** Its readings that wait for a join or an average. */
   @Nullable HeldReadings held;
+
+  /** Its results, where they were made ahead of its turn to close. */
+  @Nullable List<Result> lastResults;
 
   /** Whether observers have yet to hear of its latest state. */
   boolean unpublished;

@@ -170,6 +170,13 @@ public final class Setting<T> {
   public static final Setting<UnaryOperator<String>> WORDING =
       Setting.<UnaryOperator<String>>unlabelled("wording").byDefault(UnaryOperator.identity());
 
+  /**
+   * Says that only steps are read, so that the statistics behind errors and warnings need not be
+   * kept. It has no effect on a fit that is observed.
+   */
+  public static final Setting<Boolean> STEPS_ONLY =
+      Setting.<Boolean>unlabelled("steps-only").byDefault(false);
+
   /** What tells the time; without it, the {@link #SCHEDULER} does. */
   public static final Setting<InstantSource> CLOCK = unlabelled("clock");
 

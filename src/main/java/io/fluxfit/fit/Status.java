@@ -20,8 +20,10 @@ public enum Status {
   /** A live fit that has stopped hearing from its sensor. */
   STALE;
 
+private final String label = name().toLowerCase(Locale.ROOT);
+
   /** The name in events and metrics. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return label;
   }
 }

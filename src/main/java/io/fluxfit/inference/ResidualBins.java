@@ -31,7 +31,7 @@ public final class ResidualBins {
     /** Null for a fit that keeps its rows, or is too wide for bins to be small. */
     public static @Nullable TermEvaluator of(Problem problem) {
       boolean suits =
-          !problem.curved
+          problem.assessed && !problem.curved
               && !problem.forgetting.windowed()
               && problem.inputs.length <= MOST_INPUTS
               && problem.parameters <= MOST_PARAMETERS;
@@ -116,7 +116,7 @@ public final class ResidualBins {
    * The bin for this value. Beyond the others it gets a new one, once the end bin has its share.
    */
   private int find(int first, double value) {
-    int end = first;
+    int end = bins[first + (BINS - 1) * width + WEIGHT] > 0 ? first + BINS * width : first;
     while (end < first + BINS * width && bins[end + WEIGHT] > 0) end += width;
     int bin = first;
     while (bin < end && bins[bin] < value) bin += width;

@@ -26,6 +26,9 @@ public final class Problem {
 
   public final Errors errors;
 
+  /** Whether anything reads its errors, its error of prediction or its warnings. */
+  public final boolean assessed;
+
   /** Whether each row's weight is one over the known variance of its reading. */
   public final boolean absoluteWeights;
 
@@ -48,7 +51,12 @@ public final class Problem {
     layout = new Layout(model, false);
     loss = Losses.parse(settings.get(Setting.LOSS).toString());
     forgetting = Forgetting.of(settings);
-    errors = settings.get(Setting.ERRORS);
+    // A half-life that picks itself, and a reset on change, steer the steps by statistics.
+    assessed =
+        !settings.get(Setting.STEPS_ONLY)
+            || forgetting.auto()
+            || settings.get(Setting.RESET_ON_CHANGE);
+    errors = assessed ? settings.get(Setting.ERRORS) : Errors.CLASSICAL;
     absoluteWeights = settings.get(Setting.ABSOLUTE_WEIGHTS);
     inputs = model.rightSidePlaces();
     curved = !model.isLinear() || !loss.isSquared();
@@ -63,6 +71,7 @@ public final class Problem {
     layout = original.layout;
     loss = original.loss;
     this.forgetting = forgetting;
+    assessed = original.assessed;
     errors = original.errors;
     absoluteWeights = original.absoluteWeights;
     inputs = original.inputs;

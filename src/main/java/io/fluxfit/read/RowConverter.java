@@ -27,7 +27,10 @@ final class RowConverter {
 
   private final @Nullable RowFilter outOfRun;
 
-  private final boolean hasExtras;
+
+  /** Whether even a row of plain numbers takes more than copying. */
+  private final boolean judgesEachRow;
+
   private final double[] operands;
 
   /** Null unless rows are parts. */
@@ -62,8 +65,13 @@ final class RowConverter {
     inRun = run == null ? null : new RowFilter(run, roles.runs);
     outOfRun = run == null ? null : new RowFilter(Condition.parse("not (" + run + ")"), roles.runs);
     parts = roles.options.partial() ? new PartReader(roles, values, messages) : null;
-    hasExtras =
-        parts != null || roles.time.length > 0 || roles.weight != null || roles.sequence >= 0;
+    judgesEachRow =
+        filter != null
+            || inRun != null
+            || parts != null
+            || roles.weight != null
+            || roles.sequence >= 0
+            || !roles.options.missing().isEmpty();
   }
 
   /** The marks of the rows that were added since the last call. */
@@ -99,33 +107,73 @@ final class RowConverter {
   void addAll(CellBlock block, RowCells cells, int line, Batch batch) {
     int first = batch.size();
     int rows = block.rows();
-    int keyField = roles.key < 0 ? -1 : block.fieldOf[roles.key];
-    for (int row = 0; row < rows; row++) batch.setLineOffset(batch.addRow(), line + row);
+    batch.addRows(rows);
+    for (int row = 0; row < rows; row++)
+      batch.setLineOffset(first + row, line + row * block.linesPerRow);
     for (int column = 0; column < columns.length; column++) copy(block, column, batch, first);
     clearUnread(batch, first);
-    for (int row = 0; roles.key >= 0 && keyField < 0 && row < rows; row++)
-      batch.setKey(first + row, null);
-    for (int row = 0, cell = keyField; cell >= 0 && row < rows; row++, cell += block.width)
-      readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
-    for (int row = 0; roles.stamp.length + roles.serial.length > 0 && row < rows; row++) {
-      for (int slot : roles.stamp) block.load(row, slot, cells);
-      for (int slot : roles.serial) block.load(row, slot, cells);
-      readStamps(cells, batch, first + row);
-    }
-    boolean judgesAll =
-        filter != null || inRun != null || hasExtras || !roles.options.missing().isEmpty();
+    if (roles.key >= 0) readKeys(block, batch, first);
+    if (roles.stamp.length + roles.serial.length > 0) readStamps(block, cells, batch, first);
+
+    int timeField = onlyField(block, roles.time);
+    boolean judgesAll = judgesEachRow || (roles.time.length > 0 && timeField < 0);
     for (int row = 0; row < rows; row++) {
-      if (!judgesAll && block.irregular[row] == 0) continue;
+      boolean plain = block.irregular[row] == 0 && timeField < 0;
+      if (!judgesAll && (plain || readSameDay(block, row, timeField, batch, first + row))) continue;
       block.load(row, cells);
       readValues(cells, batch, first + row);
     }
   }
 
+  private static int onlyField(CellBlock block, int[] slots) {
+    return slots.length == 1 ? block.fieldOf[slots[0]] : -1;
+  }
+
   private void copy(CellBlock block, int column, Batch batch, int first) {
     int field = block.fieldOf[columns[column]];
-    int place = roles.places[column];
+    double[] out = batch.column(roles.places[column]);
     for (int row = 0, cell = field; row < block.rows(); row++, cell += block.width)
-      batch.set(place, first + row, field < 0 ? Double.NaN : block.numbers[cell]);
+      out[first + row] = field < 0 ? Double.NaN : block.numbers[cell];
+  }
+
+  /** Reads a row whose time, and all else that is no plain number, is of the latest day. */
+  private boolean readSameDay(CellBlock block, int row, int timeField, Batch batch, int place) {
+    for (int column = 0; column < columns.length; column++) {
+      if (!Double.isNaN(batch.get(roles.places[column], place))) continue;
+      int field = block.fieldOf[columns[column]];
+      double time = field < 0 ? Double.NaN : values.onSameDay(block, row * block.width + field);
+      if (Double.isNaN(time)) return false;
+      batch.set(roles.places[column], place, time);
+      if (!batch.holdsDates(roles.places[column])) batch.markDates(roles.places[column]);
+    }
+    if (timeField < 0) return true;
+    double time = values.onSameDay(block, row * block.width + timeField);
+    if (!Double.isNaN(time)) batch.setTime(place, time);
+    return !Double.isNaN(time);
+  }
+
+  private void readKeys(CellBlock block, Batch batch, int first) {
+    int field = block.fieldOf[roles.key];
+    if (field >= 0)
+      interner.fetch(block.bytes(), block.starts, block.ends, field, block.width, block.rows());
+    for (int row = 0, cell = field; row < block.rows(); row++, cell += block.width) {
+      if (field < 0) batch.setKey(first + row, null);
+      else readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
+    }
+  }
+
+  private void readStamps(CellBlock block, RowCells cells, Batch batch, int first) {
+    int field = roles.serial.length == 0 ? onlyField(block, roles.stamp) : -1;
+    for (int row = 0; row < block.rows(); row++) {
+      double time = field < 0 ? Double.NaN : values.onSameDay(block, row * block.width + field);
+      if (!Double.isNaN(time)) {
+        batch.setStamp(first + row, time);
+        continue;
+      }
+      for (int slot : roles.stamp) block.load(row, slot, cells);
+      for (int slot : roles.serial) block.load(row, slot, cells);
+      readStamps(cells, batch, first + row);
+    }
   }
 
   /** A source need not have a declared column that the formula does not read. */
@@ -149,7 +197,7 @@ final class RowConverter {
       if (values.wasDate()) batch.markDates(roles.places[column]);
       if (values.clock() == CellParser.Clock.DATELESS) batch.markDurations(roles.places[column]);
     }
-    if (hasExtras) readExtras(cells, batch, row);
+    readExtras(cells, batch, row);
     if (parts != null) parts.complete(cells, judged, batch, row);
   }
 

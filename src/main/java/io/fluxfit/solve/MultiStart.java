@@ -66,6 +66,10 @@ public final class MultiStart {
   private static final int MOST_DRAWS = 100;
 
   private static final int MOST_FRESH_ATTEMPTS = 40;
+
+  /** A simple search ends if so many fresh attempts all confirm the first. */
+  private static final int CONFIRMATIONS = 2;
+
   private static final int MOST_ROUNDS = 12;
   private static final int MOST_MUTATIONS = 24;
   private static final int MOST_CROSSOVERS = 16;
@@ -158,9 +162,30 @@ public final class MultiStart {
       attempts.set(0, attempt(workspace, first, affordable(10 * STEPS)));
     if (given) attempts.set(0, nearer(attempts.get(0), base));
     int fresh = limit > 0 ? limit - 1 : Math.min(MOST_FRESH_ATTEMPTS, 2 + 5 * count);
-    attemptMore(fresh, (index, random) -> redrawn(base, nonlinear, perAttempt, random));
+    int early = limit == 0 && isSimple() ? CONFIRMATIONS : 0;
+    attemptMore(early, (index, random) -> redrawn(base, nonlinear, perAttempt, random));
+    if (early > 0 && isUnanimous()) return choose(given);
+    attemptMore(fresh - early, (index, random) -> redrawn(base, nonlinear, perAttempt, random));
     if (limit == 0) improve();
     return choose(given);
+  }
+
+  /**
+   * Whether the search is along one smooth curve with few minima. On a stream it must also find the
+   * rivals that later rows may favour.
+   */
+  private boolean isSimple() {
+    return nonlinear.length == 1
+        && !frequencies.exist()
+        && !problem.model.hasKinks()
+        && budget.equals(SearchBudget.UNLIMITED);
+  }
+
+  /** Whether every attempt has converged on one minimum, which explains more than chance. */
+  private boolean isUnanimous() {
+    Minimum lowest = best().end;
+    return attempts.stream().allMatch(a -> a.end.converged() && !lowest.isClearlyBelow(a.end))
+        && !SearchBudget.isNoise(problem, lowest.summary(), lowest.value());
   }
 
   /**
@@ -266,6 +291,8 @@ public final class MultiStart {
 
   private List<Attempt> inParallel(List<List<double[]>> points) {
     int steps = affordable(STEPS);
+    if (workspace.coresAreBusy)
+      return points.stream().map(some -> attempt(workspace, some, steps)).toList();
     return points.parallelStream()
         .map(some -> attempt(new Workspace(workspace, workspace.linearizer.fork()), some, steps))
         .toList();

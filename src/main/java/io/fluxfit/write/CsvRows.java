@@ -11,12 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes CSV that a spreadsheet can open without running any of it, and a terminal can show. */
 final class CsvRows implements RowWriter {
-  private static final int BLOCK = 1 << 14;
   private static final Pattern NUMBER = Pattern.compile("[+-][\\d.,]+([eE][+-]?\\d+)?");
   private static final Pattern ESCAPE = Pattern.compile("\\\\u\\p{XDigit}{4}");
 
   private final OutputStream out;
-  private final StringBuilder text = new StringBuilder();
+  private final TextBuffer text = new TextBuffer();
   private boolean inRow;
 
   CsvRows(OutputStream out) {
@@ -35,13 +34,19 @@ final class CsvRows implements RowWriter {
     }
     if (quoted) text.append('"');
     if (looksLikeFormula(cell)) text.append('\'');
+    if (!text.appendIfPlain(cell)) text.append(escaped(cell));
+    if (quoted) text.append('"');
+  }
+
+  private static String escaped(String cell) {
+    StringBuilder escaped = new StringBuilder();
     for (int i = 0; i < cell.length(); i++) {
       char c = cell.charAt(i);
-      if (c == '"') text.append("\"\"");
-      else if (needsEscape(cell, i)) text.append(Printable.escape(c));
-      else text.append(c);
+      if (c == '"') escaped.append("\"\"");
+      else if (needsEscape(cell, i)) escaped.append(Printable.escape(c));
+      else escaped.append(c);
     }
-    if (quoted) text.append('"');
+    return escaped.toString();
   }
 
   /**
@@ -64,7 +69,7 @@ final class CsvRows implements RowWriter {
   @Override
   public void number(double value) {
     separate();
-    if (Double.isFinite(value)) text.append(NumberOutput.toString(value, true));
+    if (Double.isFinite(value)) text.append(value);
   }
 
   @Override
@@ -76,7 +81,7 @@ final class CsvRows implements RowWriter {
   @Override
   public void flag(boolean value) {
     separate();
-    text.append(value);
+    text.append(String.valueOf(value));
   }
 
   private void separate() {
@@ -86,19 +91,12 @@ final class CsvRows implements RowWriter {
 
   @Override
   public void endRow() throws IOException {
-    text.append('\n');
     inRow = false;
-    if (text.length() >= BLOCK) drain();
-  }
-
-  private void drain() throws IOException {
-    out.write(text.toString().getBytes(UTF_8));
-    text.setLength(0);
+    text.endLine(out);
   }
 
   @Override
   public void flush() throws IOException {
-    drain();
-    out.flush();
+    text.flush(out);
   }
 }

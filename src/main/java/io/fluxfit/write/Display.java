@@ -1,5 +1,9 @@
 package io.fluxfit.write;
 
+import java.time.Instant;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import static java.time.ZoneOffset.UTC;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.text.Printable;
 import java.math.BigDecimal;
@@ -62,6 +66,13 @@ public final class Display {
     return Double.isFinite(value) ? text(round(value, digits).stripTrailingZeros()) : UNKNOWN;
   }
 
+  /** As {@link Instant#toString} for the years 1 to 9999, in a third of its time. */
+  static @Nullable String time(@Nullable Instant time) {
+    if (time == null) return null;
+    LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), UTC);
+    return utc + (utc.getSecond() == 0 && utc.getNano() == 0 ? ":00Z" : "Z");
+  }
+
   /** A standard error, to two digits. */
   static String error(double error) {
     return error > 0 && Double.isFinite(error) ? text(padded(error, 2)) : number(error);
@@ -92,7 +103,7 @@ public final class Display {
   }
 
   static BigDecimal round(double value, int digits) {
-    return BigDecimal.valueOf(value).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+    return ShortestDecimal.of(value).round(new MathContext(digits, RoundingMode.HALF_EVEN));
   }
 
   private static BigDecimal padded(double value, int digits) {

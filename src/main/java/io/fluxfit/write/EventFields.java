@@ -32,7 +32,7 @@ final class EventFields {
           field("key", TEXT_OR_NULL, Event::key),
           field("optimizer", TEXT, Event::optimizer),
           EventField.<Event>field(
-                  "time", TEXT_OR_NULL, event -> Objects.toString(event.time(), null))
+                  "time", TEXT_OR_NULL, event -> Display.time(event.time()))
               .inCsv(EventField.TRAILING)
               .describedAs("Of its row, or of the latest row learned: ISO 8601, in UTC."),
           EventField.<Event>field(

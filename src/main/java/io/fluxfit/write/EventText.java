@@ -52,7 +52,7 @@ public final class EventText implements EventWriter {
     if (event.run() > 0) label += "run " + event.run() + "  ";
     if (settings.optimizers().size() > 1) label += event.optimizer() + "  ";
     out.write(Display.printable(label + line(event)));
-    if (event.time() != null) out.write("  at " + event.time());
+    if (event.time() != null) out.write("  at " + Display.time(event.time()));
     out.write('\n');
     wroteLine = true;
   }

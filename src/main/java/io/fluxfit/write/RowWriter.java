@@ -16,7 +16,7 @@ public interface RowWriter extends Flushable {
 
   /** A writer of rows with these columns. */
   static RowWriter of(Syntax syntax, OutputStream out, List<String> columns) throws IOException {
-    if (syntax == Syntax.JSON) return new JsonRows(EventJson.generator(out), columns);
+    if (syntax == Syntax.JSON) return new JsonRows(out, columns);
     RowWriter csv = new CsvRows(out);
     for (String column : columns) csv.text(column);
     csv.endRow();

@@ -19,18 +19,26 @@ public final class WholeLineBuffer extends ByteArrayOutputStream {
   public synchronized void write(byte[] bytes, int from, int length) {
     int whole = length;
     while (whole > 0 && bytes[from + whole - 1] != '\n') whole--;
-    super.write(bytes, from, whole);
-    if (whole > 0 && count >= BLOCK) flush();
+    if (count == 0 && whole >= BLOCK) {
+      pass(bytes, from, whole);
+    } else {
+      super.write(bytes, from, whole);
+      if (whole > 0 && count >= BLOCK) flush();
+    }
     super.write(bytes, from + whole, length - whole);
   }
 
   @Override
   public synchronized void flush() {
+    pass(buf, 0, count);
+    reset();
+  }
+
+  private void pass(byte[] bytes, int from, int length) {
     try {
-      writeTo(out);
+      out.write(bytes, from, length);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    reset();
   }
 }

@@ -119,6 +119,10 @@ public final class FitJob extends Job {
     FitSource source = opener.apply(this);
     FitterBuilder builder =
         options.builder(source.model()).with(Setting.WORDING, options.wording());
+    // The result that gives the exit status needs no errors.
+    builder.with(
+        Setting.STEPS_ONLY,
+        marks() == null && options.emit().stream().allMatch(Event.Type.STEP::equals));
     for (Feature feature : features) feature.observe(this, builder);
     Outlet outlet = outlet();
     EventPublisher publisher = outlet == null ? null : new EventPublisher(this, outlet);

@@ -1,9 +1,17 @@
 package io.fluxfit.read.cell;
 
+import io.fluxfit.read.text.Swar;
+import io.fluxfit.read.text.NumberParser;
 import java.util.Arrays;
 
-/** Several one-line rows that a splitter has cut at once. It fills the arrays; others only read. */
+/** Several rows that a splitter has cut at once. It fills the arrays; others only read. */
 public abstract class CellBlock {
+  /** So many cells stay in the fastest cache. */
+  private static final int CELLS = 1024;
+
+  /** How many lines each row starts after the one before. */
+  public final int linesPerRow;
+
   /** How many fields a row has. */
   public final int width;
 
@@ -22,8 +30,10 @@ public abstract class CellBlock {
   protected byte[] bytes = new byte[0];
   protected int rows;
 
-  protected CellBlock(int mostRows, int width, int slots) {
+  protected CellBlock(int width, int slots, int linesPerRow) {
     this.width = width;
+    this.linesPerRow = linesPerRow;
+    int mostRows = width > CELLS ? 1 : Math.max(8, CELLS / width);
     irregular = new int[mostRows];
     numbers = new double[mostRows * width];
     Arrays.fill(numbers, Double.NaN);
@@ -39,6 +49,44 @@ public abstract class CellBlock {
 
   public final int rows() {
     return rows;
+  }
+
+  /**
+   * Reads a minus, digits and decimals into a cell, and returns where they end. If there is no
+   * digit, or too many, that is {@code from}. Some other byte must follow.
+   */
+  protected final int readDecimal(byte[] text, int from, int cell, byte mark) {
+    int at = from;
+    boolean negative = text[at] == '-';
+    if (negative) at++;
+    int first = at;
+    long digits = 0;
+    byte c;
+    while ((char) ((c = text[at]) - '0') <= 9) {
+      digits = 10 * digits + (c - '0');
+      at++;
+    }
+    int decimals = 0;
+    if (c == mark) {
+      first++;
+      int point = ++at;
+      while ((char) ((c = text[at]) - '0') <= 9) {
+        digits = 10 * digits + (c - '0');
+        at++;
+      }
+      decimals = at - point;
+    }
+    int count = at - first;
+    if (negative) digits = -digits;
+    if (count > 0 && count <= NumberParser.EXACT_DIGITS) {
+      numbers[cell] = NumberParser.scale(digits, decimals);
+      return at;
+    }
+    if (count == 0 || count > NumberParser.LONGEST_PLAIN) return from;
+    double value =
+        count <= NumberParser.LONG_DIGITS ? NumberParser.scaleLong(digits, decimals) : Double.NaN;
+    numbers[cell] = Double.isNaN(value) ? NumberParser.inexact(text, from, at, mark) : value;
+    return at;
   }
 
   /** Shows one row of the block as cells. */

@@ -79,7 +79,9 @@ public final class CellParser {
     byte[] bytes = cells.bytes(slot);
     int from = cells.start(slot);
     int to = cells.end(slot);
-    double value = NumberParser.plain(bytes, from, to, conventions.likelyMark(slot));
+    double value = sameDay.read(bytes, from, to);
+    date = !Double.isNaN(value);
+    if (!date) value = NumberParser.plain(bytes, from, to, conventions.likelyMark(slot));
     if (!Double.isNaN(value) || missing.matches(cells, slot)) return value;
     value = timestamp(bytes, from, to, slot);
     if (Double.isNaN(value)) value = numbers.written(bytes, from, to, conventions.mark(slot));
@@ -117,6 +119,8 @@ public final class CellParser {
 
   private double timestamp(byte[] bytes, int from, int to, int slot) {
     double seconds = timestamps.read(bytes, from, to, conventions.order(slot));
+    if (hasPlainTimes && Double.isFinite(seconds) && !timestamps.isLocal())
+      sameDay.learn(bytes, from, to, seconds);
     if (!Double.isNaN(seconds)) return dated(seconds);
     seconds = timestamps.duration(bytes, from, to);
     if (!Double.isNaN(seconds)) clock = Clock.DATELESS;
@@ -147,6 +151,11 @@ public final class CellParser {
     return dated(timestamps.ofParts(parts));
   }
 
+  /** A cell's timestamp if it differs from the one before only in its time of day; else NaN. */
+  public double onSameDay(CellBlock block, int cell) {
+    return sameDay.read(block.bytes(), block.starts[cell], block.ends[cell]);
+  }
+
   /** Seconds since 1970, from a timestamp or a count since then; or those of a duration. */
   public double time(RowCells cells, int slot) {
     double seconds = sameDay.read(cells.bytes(slot), cells.start(slot), cells.end(slot));
@@ -165,8 +174,6 @@ public final class CellParser {
         count >= 1.9e13 && count < 2.2e13 && conventions.timeFormat.unitsPerSecond == 0;
     if (Double.isNaN(count) || compact || conventions.timeFormat.hasPattern()) {
       double seconds = timestamp(bytes, from, to, slot);
-      if (hasPlainTimes && clock == Clock.NONE && Double.isFinite(seconds))
-        sameDay.learn(bytes, from, to, seconds);
       if (!Double.isNaN(seconds)) return seconds;
       if (conventions.timeFormat.hasPattern()) return UNREADABLE;
     }

@@ -15,8 +15,9 @@ import java.util.function.IntPredicate;
 public final class CsvBlockScanner extends CellBlock {
   private static final int UNUSUAL = -1;
 
-  /** So many cells stay in the fastest cache. */
-  private static final int CELLS = 1024;
+  /** No run of digits ends at this byte. */
+  private static final byte NO_MARK = '0';
+
 
   /** For each cell, its decimal mark or else 0, and the byte that should end it. */
   private final byte[] marks;
@@ -30,10 +31,7 @@ public final class CsvBlockScanner extends CellBlock {
 
   /** {@code markOf} has each slot's decimal mark, or 0 for a slot that holds no numbers. */
   CsvBlockScanner(int[] slotOf, CsvDialect table, byte[] markOf, IntPredicate isUnread) {
-    super(
-        slotOf.length > CELLS ? 1 : Math.max(8, CELLS / slotOf.length),
-        slotOf.length,
-        markOf.length);
+    super(slotOf.length, markOf.length, 1);
     separator = table.separator();
     startsUnread = isUnread.test(0);
     endsUnread = isUnread.test(width - 1);
@@ -78,34 +76,14 @@ public final class CsvBlockScanner extends CellBlock {
       starts[cell] = at;
       byte mark = marks[cell];
       if (mark != 0) {
-        boolean negative = c == '-';
-        if (negative) at++;
-        int first = at;
-        long digits = 0;
-        while ((char) ((c = text[at]) - '0') <= 9) {
-          digits = 10 * digits + (c - '0');
-          at++;
-        }
-        int decimals = 0;
-        if (c == mark && c != separator) {
-          first++;
-          int point = ++at;
-          while ((char) ((c = text[at]) - '0') <= 9) {
-            digits = 10 * digits + (c - '0');
-            at++;
-          }
-          decimals = at - point;
-        }
-        int count = at - first;
-        ends[cell] = at;
-        if (c == '\r' && text[at + 1] == '\n') c = text[++at];
-        if (c == stops[cell] && count > 0 && count <= NumberParser.LONGEST_PLAIN) {
-          numbers[cell] =
-              count <= NumberParser.EXACT_DIGITS
-                  ? NumberParser.scale(negative ? -digits : digits, decimals)
-                  : NumberParser.inexact(text, starts[cell], ends[cell], mark);
-          at++;
-          continue;
+        // A mark that is also the separator can only be the latter.
+        int end = readDecimal(text, at, cell, mark == separator ? NO_MARK : mark);
+        if (end > at) {
+          ends[cell] = end;
+          c = text[end++];
+          if (c == '\r' && text[end] == '\n') c = text[end++];
+          at = end;
+          if (c == stops[cell]) continue;
         }
       }
       at = readText(text, cell, to);

@@ -26,8 +26,6 @@ final class CsvSplitter extends RowSplitter {
     UNDECIDED
   }
 
-  /** Fewer bytes do not repay the start-up of the fast way. */
-  private static final int SHORTEST_FAST_STRETCH = 4096;
 
   private final CsvDialect table;
   private final ColumnSlots columns;
@@ -91,11 +89,10 @@ final class CsvSplitter extends RowSplitter {
     trickles = !table.request().recorded() && to - from < SHORTEST_FAST_STRETCH;
     ahead = null;
     judgedTo = 0;
-    plainLimit = Math.min(to, source.length - Long.BYTES);
+    plainLimit = lastEnd('\n');
     if (marks == null || to - from < SHORTEST_FAST_STRETCH || !table.shape().isPlain())
       plainLimit = from;
     else if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks, this::isUnread);
-    while (plainLimit > from && source[plainLimit - 1] != '\n') plainLimit--;
   }
 
   /** The slots of the fields that most rows have. */

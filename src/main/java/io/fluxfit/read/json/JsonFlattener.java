@@ -1,5 +1,6 @@
 package io.fluxfit.read.json;
 
+import java.util.stream.IntStream;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -51,6 +52,9 @@ final class JsonFlattener {
   private @Nullable JsonParser reused;
 
   private boolean brief;
+
+  /** While it is set, it gets the slot of each value that is read, or -1. */
+  IntStream.@Nullable Builder slotsRead;
 
   /** {@code spelling} gives the column's name for a field's. */
   JsonFlattener(ColumnSlots names, RowCells cells, UnaryOperator<String> spelling) {
@@ -126,6 +130,7 @@ final class JsonFlattener {
       cells.ensureSlot(path.slot);
     }
     int slot = path.slot;
+    if (slotsRead != null) slotsRead.add(slot);
     if (slot < 0 || (!path.exact && cells.has(slot))) return;
     if (token == JsonToken.VALUE_NULL) {
       cells.startCopy(slot, 0);

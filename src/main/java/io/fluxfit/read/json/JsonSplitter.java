@@ -1,5 +1,9 @@
 package io.fluxfit.read.json;
 
+import java.util.stream.IntStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.format.InputException;
 import io.fluxfit.read.cell.ColumnSlots;
 import io.fluxfit.read.cell.InputLimits;
@@ -20,11 +24,25 @@ final class JsonSplitter extends RowSplitter {
   /** A longer object that lacks the target is no row, and its thousands of names help nobody. */
   private static final int LONGEST_SPARSE_ROW = 1 << 16;
 
+  /** A shape is learned after so many rows that had none, and then after twice as many. */
+  private static final int FIRST_PATIENCE = 4;
+
+  private static final int MOST_PATIENCE = 1 << 12;
+
   private final JsonFlattener fields;
   private final EnvelopeRows envelope;
   private final ColumnSlots names;
   private final int targetSlot;
   private final int longestDocument;
+  private byte @Nullable [] marks;
+  private @Nullable JsonShape shape;
+
+  /** How far a shape may read, and the rows since one last did. */
+  private int shapeLimit;
+
+  private int shapeless;
+  private int patience = FIRST_PATIENCE;
+
   private int innerLines;
   private boolean closed;
   private boolean nested;
@@ -48,6 +66,27 @@ final class JsonSplitter extends RowSplitter {
   public void reset(byte[] source, int from, int to, boolean endsInput) {
     super.reset(source, from, to, endsInput);
     envelope.close();
+    boolean worthIt = marks != null && !names.takesAll() && to - from >= SHORTEST_FAST_STRETCH;
+    shapeLimit = worthIt ? lastEnd('}') : from;
+  }
+
+  @Override
+  public void expectNumbers(byte[] markOf) {
+    marks = markOf;
+  }
+
+  @Override
+  public @Nullable CellBlock nextBlock(int most) {
+    if (shape == null || position >= shapeLimit) return null;
+    int after = shape.read(bytes, position, shapeLimit, most);
+    if (shape.rows() == 0 || isTooLong(after)) return null;
+    shapeless = 0;
+    if (shape.rows() >= FIRST_PATIENCE) patience = FIRST_PATIENCE;
+    cells.clear();
+    position = after;
+    rowLine = lines + shape.linesBefore;
+    lines += shape.rows() * shape.linesPerRow;
+    return shape;
   }
 
   @Override
@@ -107,9 +146,18 @@ final class JsonSplitter extends RowSplitter {
     boolean opensFirst = nested && (names.takesAll() || to - from > LONGEST_SPARSE_ROW);
     if (opensFirst && envelope.open(bytes, from, to)) return false;
     boolean sampled = opensFirst && to - from > LONGEST_SPARSE_ROW && !envelope.foundOwnValue();
+    IntStream.Builder slots = to < shapeLimit && ++shapeless > patience ? IntStream.builder() : null;
+    fields.slotsRead = slots;
     fields.read(bytes, from, to, sampled && names.takesAll());
     boolean hasTarget = targetSlot >= 0 && cells.has(targetSlot);
+    if (slots != null && cells.problem() == null && (hasTarget || !nested)) learnShape(slots, to);
     return hasTarget || opensFirst || !nested || !envelope.open(bytes, from, to);
+  }
+
+  private void learnShape(IntStream.Builder slots, int to) {
+    shape = JsonShape.of(bytes, position, to, slots.build().toArray(), Objects.requireNonNull(marks));
+    shapeless = 0;
+    patience = Math.min(MOST_PATIENCE, 2 * patience);
   }
 
   private boolean nextInEnvelope() {

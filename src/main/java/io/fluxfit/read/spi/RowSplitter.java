@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Steps through the rows in a stretch of bytes, and picks out their wanted cells. */
 public abstract class RowSplitter {
+  /** Fewer bytes do not repay the start-up of {@link #nextBlock}. */
+  protected static final int SHORTEST_FAST_STRETCH = 4096;
+
   protected final RowCells cells;
   private final int longestRow;
   protected byte[] bytes = new byte[0];
@@ -103,6 +106,13 @@ public abstract class RowSplitter {
       if (start < end) return start;
     }
     return -1;
+  }
+
+  /** Just after the last such byte that a word can be read from; else {@link #position}. */
+  protected final int lastEnd(char stop) {
+    int end = Math.min(limit, bytes.length - Long.BYTES);
+    while (end > position && bytes[end - 1] != stop) end--;
+    return Math.max(position, end);
   }
 
   /** Refuses a row that starts at {@link #position} and is known to reach {@code end}. */

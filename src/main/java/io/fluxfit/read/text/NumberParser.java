@@ -8,12 +8,15 @@ public final class NumberParser {
   /** So many digits and a small power of ten are both exact, and one division rounds rightly. */
   public static final int EXACT_DIGITS = 15;
 
+  /** So many fit in a long. */
+  public static final int LONG_DIGITS = 18;
+
   /** So many digits cannot be too large for a double. */
   public static final int LONGEST_PLAIN = 300;
 
   private static final int LONGEST = 400;
   private static final double[] POWERS = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18
   };
 
   private byte shownMark;
@@ -22,6 +25,32 @@ public final class NumberParser {
 
   public static double scale(long digits, int decimals) {
     return digits / POWERS[decimals];
+  }
+
+  /** The same for up to {@link #LONG_DIGITS}; NaN if it is too near a tie to tell. */
+  public static double scaleLong(long digits, int decimals) {
+    // The rounded quotient is corrected by its remainder.
+    double power = POWERS[decimals];
+    double rounded = (double) digits;
+    double guess = rounded / power;
+    double product = guess * power;
+    // Dekker's exact product.
+    double guessHead = head(guess);
+    double powerHead = head(power);
+    double guessTail = guess - guessHead;
+    double powerTail = power - powerHead;
+    double lost =
+        ((guessHead * powerHead - product) + guessHead * powerTail + guessTail * powerHead)
+            + guessTail * powerTail;
+    double shift = ((rounded - product) - lost + (double) (digits - (long) rounded)) / power;
+    double value = guess + shift * (1 + 0x1p-30);
+    return value == guess + shift * (1 - 0x1p-30) ? value : Double.NaN;
+  }
+
+  /** The leading 26 bits, by Veltkamp's splitting. */
+  private static double head(double value) {
+    double raised = value * (0x1p27 + 1);
+    return raised - (raised - value);
   }
 
   /** The decimal mark that the latest {@link #written} number shows its column to use, or 0. */
@@ -54,10 +83,9 @@ public final class NumberParser {
       }
     }
     if (count == 0) return Double.NaN;
-    if (at == to && count <= EXACT_DIGITS)
-      return scale(negative ? -digits : digits, markAt < 0 ? 0 : to - markAt - 1);
-    if (at < to && !isExponent(bytes, at, to)) return Double.NaN;
-    return inexact(bytes, from, to, mark);
+    if (at < to) return isExponent(bytes, at, to) ? inexact(bytes, from, to, mark) : Double.NaN;
+    if (count > EXACT_DIGITS) return inexact(bytes, from, to, mark);
+    return scale(negative ? -digits : digits, markAt < 0 ? 0 : to - markAt - 1);
   }
 
   /** The nearest double to a well-formed number of any length; NaN if it is too large. */

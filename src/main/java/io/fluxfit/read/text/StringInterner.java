@@ -12,6 +12,10 @@ public final class StringInterner {
 
   private static final int MOST_PLACES = 1 << 18;
   private static final int MOST_BYTES = 4 << 20;
+
+  /** A smaller table stays in the cache. */
+  private static final int FEWEST_FETCHED = 1 << 12;
+
   private static final int MOST_PROBES = 32;
   private static final long MIXER = 0x9E3779B97F4A7C15L;
 
@@ -22,6 +26,24 @@ public final class StringInterner {
   private byte[][] spellings = new byte[16][];
   private int count;
   private int held;
+
+  /** What {@link #fetch} has loaded, kept only so that the loads are not compiled away. */
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
+  /**
+   * Brings the entries for every {@code stride}th cell into the cache. These loads overlap, where
+   * those of one {@link #text} after another would each wait.
+   */
+  public void fetch(byte[] bytes, int[] starts, int[] ends, int first, int stride, int cells) {
+    if (codes.length < FEWEST_FETCHED) return;
+    int[] places = new int[cells];
+    for (int i = 0, cell = first; i < cells; i++, cell += stride)
+      places[i] = home(code(bytes, starts[cell], ends[cell]));
+    long sum = 0;
+    for (int place : places) sum += codes[place];
+    fetched = sum;
+  }
 
   public String text(byte[] bytes, int from, int to) {
     if (from == to) return "";

@@ -17,10 +17,27 @@ public final class Swar {
     return (long) VIEW.get(bytes, index);
   }
 
+  public static void put(byte[] bytes, int index, long word) {
+    VIEW.set(bytes, index, word);
+  }
+
   /** How many bytes come before the first that is {@code stop} or a control character. */
   public static int before(long word, byte stop) {
-    long others = word ^ (stop * ONES);
-    long found = ((others - ONES) & ~others) | ((word - ' ' * ONES) & ~word);
-    return Long.numberOfTrailingZeros(found & TOPS) >>> 3;
+    return firstMarked(below(word ^ (stop * ONES), 1) | below(word, ' '));
+  }
+
+  /** How many bytes come before the first quote, backslash, control character or non-ASCII one. */
+  public static int plainAscii(long word) {
+    return firstMarked(
+        below(word ^ ('"' * ONES), 1) | below(word ^ ('\\' * ONES), 1) | below(word, ' ') | word);
+  }
+
+  /** Sets the top bit of the first byte that is below the limit, and of none before it. */
+  private static long below(long word, int limit) {
+    return (word - limit * ONES) & ~word;
+  }
+
+  private static int firstMarked(long marks) {
+    return Long.numberOfTrailingZeros(marks & TOPS) >>> 3;
   }
 }

@@ -1,0 +1,58 @@
+package io.fluxfit.engine;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Makes the last descents and results of many keys on all cores, a {@link Lane} on each. A result
+ * depends on its key's rows alone, so neither the lanes nor the clock change any.
+ */
+final class ParallelFinish {
+  /** The lanes start no key after this long, so that questions and cancellation get a turn. */
+  private static final long TURN_NANOS = 20_000_000;
+
+  /** How many results may be made ahead of demand. */
+  private static final int MOST_AHEAD = 512;
+
+  private ParallelFinish() {}
+
+  /** Does what touches the engine's stage and counts, which the lanes must leave alone. */
+  static void prepare(Collection<Slot> closing) {
+    for (Slot slot : closing) {
+      slot.fit.finish(true);
+      while (slot.fit.advanceRows()) {
+        // Nobody listens, so this leaves no events to collect.
+      }
+    }
+  }
+
+  /** Gives the first of these slots, and some that follow, their {@link Slot#lastResults}. */
+  static void advance(Collection<Slot> closing) {
+    Map<Lane, List<Slot>> byLane = new IdentityHashMap<>();
+    closing.stream()
+        .limit(MOST_AHEAD)
+        .filter(slot -> slot.lastResults == null)
+        .forEach(
+            slot -> byLane.computeIfAbsent(slot.fit.lane(), lane -> new ArrayList<>()).add(slot));
+    // An event loop must not wait for another thread.
+    boolean parallel = byLane.size() > 1 && !Schedulers.isInNonBlockingThread();
+    long began = System.nanoTime();
+    Stream<List<Slot>> lanes = List.copyOf(byLane.values()).stream();
+    (parallel ? lanes.parallel() : lanes).forEach(slots -> finish(slots, began, parallel));
+  }
+
+  private static void finish(List<Slot> slots, long began, boolean parallel) {
+    Lane lane = slots.get(0).fit.lane();
+    lane.workspace().coresAreBusy = parallel;
+    for (Slot slot : slots) {
+      slot.lastResults = slot.fit.descendToResults();
+      if (System.nanoTime() - began > TURN_NANOS) break;
+    }
+    lane.workspace().coresAreBusy = false;
+  }
+}
