@@ -17,13 +17,10 @@ import picocli.CommandLine.Mixin;
 /** {@code fluxfit fit}. A YAML file and the demo fill one in for each of their fits. */
 @Command(
     name = "fluxfit fit",
-    description = "%nFits a formula to a file or a live source. Nothing has to be tuned.%n",
+    description = "Fits a formula to a file or a live source. Nothing has to be tuned.%n",
     footer = {
       "",
-      "Examples:",
-      "  fluxfit fit 'y = a*x + b' readings.csv",
       "  fluxfit fit 'temp = ambient + rise*exp(-elapsed/tau)' cooling.csv",
-      "  fluxfit fit 'reference ~ raw + humidity' fleet.csv --key sensor -o json > result.json",
       "  fluxfit fit 'y = a*x + b' http --params a,b --serve 8080 --half-life 1h",
       "",
       "Exit status: 0, there is a usable fit; 1, there is none; 2, the call or the input is wrong."

@@ -27,8 +27,8 @@ public final class FitOptions extends JobOptions {
       arity = "0..*",
       paramLabel = "SOURCE",
       description =
-          "Files of CSV, JSON, line protocol or labelled lines, or workbooks; - or nothing for standard input; http;"
-              + " mqtt[s]:// or ws[s]://host:port/topic; or kafka://host:port/topic.")
+          "Files (CSV, JSON, xlsx...); - or nothing for standard input; http; mqtt[s]://,"
+              + " ws[s]://, kafka:// or prometheus[s]://.")
   private List<String> sources = List.of();
 
   @Option(
@@ -42,7 +42,7 @@ public final class FitOptions extends JobOptions {
       split = ",",
       hideParamSyntax = true,
       paramLabel = "EVENT,...",
-      description = "What to print: step, prediction, anomaly, change, result (the default).")
+      description = "Any of step, prediction, anomaly, change, result (the default).")
   private List<Event.Type> emit = List.of(Event.Type.RESULT);
 
   @Option(
@@ -56,7 +56,7 @@ public final class FitOptions extends JobOptions {
       description = "The fit's name in events, URLs and metrics. Default: fit.")
   private String name = "fit";
 
-  @Option(names = "--follow", description = "Keep reading the file as it grows and rotates.")
+  @Option(names = "--follow", description = "Keep reading a file as it grows and rotates, or Prometheus.")
   private boolean follow;
 
   @Option(

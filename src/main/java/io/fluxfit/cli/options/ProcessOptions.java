@@ -11,9 +11,7 @@ public final class ProcessOptions {
   @Option(
       names = "--serve",
       paramLabel = "[HOST:]PORT",
-      description =
-          "Serve the live page, the API and /metrics, and stay up after the source ends. The host"
-              + " is 127.0.0.1 unless given.")
+      description = "Serve the page, API and /metrics until Ctrl-C. Host: 127.0.0.1.")
   private @Nullable String serve;
 
   @Option(

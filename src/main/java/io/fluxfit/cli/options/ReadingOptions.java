@@ -19,7 +19,7 @@ public final class ReadingOptions {
   @Option(
       names = "--key",
       paramLabel = "COLUMN",
-      description = "The column that names the sensor: each of its values has a fit of its own.")
+      description = "The column that names the sensor. Each sensor has its own fit.")
   @Nullable String key;
 
   @Option(

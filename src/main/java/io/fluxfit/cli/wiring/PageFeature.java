@@ -31,7 +31,7 @@ public final class PageFeature implements Feature {
   @Option(
       names = "--report",
       paramLabel = "FILE.html",
-      description = "When the fit ends, write its results, outliers and pictures as one web page.")
+      description = "At the end, write results, outliers and pictures as one web page.")
   private @Nullable Path report;
 
   @Spec(Spec.Target.MIXEE)

@@ -184,9 +184,9 @@ class FitCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"fit", "predict", "run", "simulate", "demo"})
+  @ValueSource(strings = {"fit", "predict", "compare", "export", "run", "simulate", "demo"})
   void theManualNamesEveryOptionOfTheHelp(String command) throws IOException {
-    Outcome help = Fluxfit.run(command, "--help");
+    Outcome help = Fluxfit.run(command, "--help", "all");
     assertThat(help.status()).isZero();
     assertThat(Fluxfit.run().out()).contains("  " + command + " ");
     List<String> options =

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SettingFlagsTest {
   @Test
   void theHelpListsEverySetting() {
-    String help = Fluxfit.run("fit", "--help").out().replaceAll("\\s", "");
+    String help = Fluxfit.run("fit", "--help", "all").out().replaceAll("\\s", "");
     for (Setting<?> setting : Setting.all()) {
       String entry =
           "--"
