@@ -34,7 +34,8 @@ public final class CompareCommand implements Subcommand {
 
   @Spec
   void groupHelp(CommandSpec command) {
-    new HelpTopics("--holdout", "--key", "--where", "--window", "--half-life", "--loss", "--output").install(command);
+    new HelpTopics("--holdout", "--key", "--where", "--window", "--half-life", "--loss", "--output")
+        .install(command);
   }
 
   @Override

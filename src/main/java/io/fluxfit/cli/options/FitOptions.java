@@ -56,7 +56,9 @@ public final class FitOptions extends JobOptions {
       description = "The fit's name in events, URLs and metrics. Default: fit.")
   private String name = "fit";
 
-  @Option(names = "--follow", description = "Keep reading a file as it grows and rotates, or Prometheus.")
+  @Option(
+      names = "--follow",
+      description = "Keep reading a file as it grows and rotates, or Prometheus.")
   private boolean follow;
 
   @Option(

@@ -43,7 +43,9 @@ public final class PredictCommand implements Subcommand {
 
   @Spec
   void groupHelp(CommandSpec command) {
-    new HelpTopics("--solve", "--score", "--key", "--where", "--output", "--name", "--follow", "--publish").install(command);
+    new HelpTopics(
+            "--solve", "--score", "--key", "--where", "--output", "--name", "--follow", "--publish")
+        .install(command);
   }
 
   @Override
