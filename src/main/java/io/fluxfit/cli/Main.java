@@ -1,5 +1,6 @@
 package io.fluxfit.cli;
 
+import io.fluxfit.cli.commands.Subcommand;
 import io.fluxfit.cli.console.Console;
 import io.fluxfit.cli.console.ExitStatus;
 import io.fluxfit.cli.console.Messages;
@@ -32,9 +33,12 @@ public final class Main {
             terminal == null ? hasConsole() : Boolean.parseBoolean(terminal));
     ProcessContext process = new ProcessContext(console);
     CompletableFuture<Integer> status = new CompletableFuture<>();
-    UncaughtErrorHandler.install(console);
+    // This starts Reactor, while the other core reads the options.
+    CompletableFuture<Void> ready =
+        CompletableFuture.runAsync(
+            () -> UncaughtErrorHandler.install(console), task -> new Thread(task).start());
     Runtime.getRuntime().addShutdownHook(new Thread(() -> drain(process, status)));
-    status.complete(run(process, args));
+    status.complete(run(process, args, ready));
     System.exit(status.join());
   }
 
@@ -45,12 +49,15 @@ public final class Main {
       OutputStream err,
       Map<String, String> environment,
       String... args) {
-    return run(new ProcessContext(new Console(in, out, err, environment, false)), args);
+    ProcessContext process = new ProcessContext(new Console(in, out, err, environment, false));
+    return run(process, args, CompletableFuture.completedFuture(null));
   }
 
-  private static int run(ProcessContext process, String[] args) {
+  private static int run(ProcessContext process, String[] args, CompletableFuture<?> ready) {
     try (process) {
-      int status = Commands.parse(process.console(), args).run(process);
+      Subcommand command = Commands.parse(process.console(), args);
+      ready.join();
+      int status = command.run(process);
       return process.console().hasFailed()
           ? ExitStatus.WRONG
           : process.console().isClosed() ? ExitStatus.OK : status;

@@ -1,5 +1,6 @@
 package io.fluxfit.formula;
 
+import java.util.BitSet;
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.Op;
 import java.util.ArrayList;
@@ -15,6 +16,9 @@ final class Gradient {
   private final List<String> symbols;
   private final Map<String, Expr> derivatives;
   private final Set<String> linear = new HashSet<>();
+  private final BitSet isLinear = new BitSet();
+  private final boolean allLinear;
+  private final boolean kinked;
 
   /**
    * @param symbols the names by which the curve reads its parameters, in their order
@@ -29,7 +33,12 @@ final class Gradient {
       String symbol = symbols.get(j);
       if (!read.contains(symbol) && !inSteps.contains(symbol) && Collections.disjoint(linear, read))
         linear.add(symbol);
+      isLinear.set(j, linear.contains(symbol));
     }
+    allLinear = linear.size() == symbols.size();
+    kinked =
+        !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
+            || !Collections.disjoint(inSteps, derivatives.keySet());
   }
 
   Expr by(int parameter) {
@@ -37,16 +46,15 @@ final class Gradient {
   }
 
   boolean isLinear() {
-    return linear.size() == symbols.size();
+    return allLinear;
   }
 
   boolean isLinear(int parameter) {
-    return linear.contains(symbols.get(parameter));
+    return isLinear.get(parameter);
   }
 
   boolean hasKinks() {
-    return !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
-        || !Collections.disjoint(Jumps.namesInSteps(curve), derivatives.keySet());
+    return kinked;
   }
 
   /** What is inside each {@code sin}, {@code cos} or {@code tan} that has a parameter. */

@@ -1,5 +1,6 @@
 package io.fluxfit.inference;
 
+import java.util.function.Supplier;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.ColumnExtremes.Extreme;
@@ -47,7 +48,7 @@ final class DecisiveRows {
   private static final int HALF_LIVES = 50;
 
   /** A value in a column, and where it is, in words. */
-  private record Suspect(int column, double value, String where) {}
+  private record Suspect(int column, double value, Supplier<String> where) {}
 
   private final Learner learner;
   private final Problem problem;
@@ -123,7 +124,9 @@ final class DecisiveRows {
   }
 
   private static double largest(Residuals residuals) {
-    return Arrays.stream(residuals.values).map(Math::abs).max().orElse(0);
+    double largest = 0;
+    for (double value : residuals.values) largest = Math.max(largest, Math.abs(value));
+    return largest;
   }
 
   /**
@@ -194,7 +197,7 @@ final class DecisiveRows {
     }
   }
 
-  private void suspect(int column, double value, String where) {
+  private void suspect(int column, double value, Supplier<String> where) {
     if (suspects.size() > most()) return;
     for (Suspect known : suspects) if (known.column == column && known.value == value) return;
     suspects.add(new Suspect(column, value, where));
@@ -204,7 +207,11 @@ final class DecisiveRows {
     return Math.max(FEW, sample.size() / FEW_PARTS);
   }
 
-  private static String where(Extreme extreme) {
+  private static Supplier<String> where(Extreme extreme) {
+    return () -> place(extreme);
+  }
+
+  private static String place(Extreme extreme) {
     String place =
         extreme.place() > 0 ? "line " + extreme.place() : "the fit's row " + -extreme.place();
     return extreme.count() == 1
@@ -213,11 +220,11 @@ final class DecisiveRows {
   }
 
   /** A sample has no lines, so unless it is the whole file, another value tells the row. */
-  private String beside(int column, int row) {
-    if (firstLine > 0) return "line " + (firstLine + row);
+  private Supplier<String> beside(int column, int row) {
+    if (firstLine > 0) return () -> "line " + (firstLine + row);
     int other =
         column == problem.inputs[0] ? problem.model.columns().size() - 1 : problem.inputs[0];
-    return "where "
+    return () -> "where "
         + problem.model.variables().get(other)
         + " = "
         + NoReadingCodes.text(sample.values[other][row]);
@@ -252,7 +259,7 @@ final class DecisiveRows {
                         + " = "
                         + NoReadingCodes.text(one.value)
                         + " ("
-                        + one.where
+                        + one.where.get()
                         + ")")
             .collect(Collectors.joining(", "));
     String fit =

@@ -10,6 +10,12 @@ final class HouseholderBlock {
   private final double[][] wide;
   private final double[][] products;
 
+  /** The columns of the four pivots at hand. */
+  private final double[][] panel = new double[PANEL][ROWS];
+
+  /** The rows in use, rounded up to whole fours. */
+  private int count;
+
   HouseholderBlock(int width) {
     wide = new double[ROWS][width];
     products = new double[PANEL][width];
@@ -19,11 +25,14 @@ final class HouseholderBlock {
     return wide[0].length;
   }
 
-  /** Takes the rows from {@code from} on, with zeros after the last. */
-  void load(double[][] columns, int from, int rows) {
-    for (int k = 0; k < width(); k++) {
-      for (int i = 0; i < ROWS; i++) wide[i][k] = from + i < rows ? columns[k][from + i] : 0;
+  /** Takes these rows, which are at most {@link #ROWS}. */
+  void load(double[][] columns, int from, int to) {
+    count = (to - from + PANEL - 1) / PANEL * PANEL;
+    for (int i = 0; i < to - from; i++) {
+      double[] row = wide[i];
+      for (int k = 0; k < row.length; k++) row[k] = columns[k][from + i];
     }
+    for (int i = to - from; i < count; i++) Arrays.fill(wide[i], 0);
   }
 
   /**
@@ -34,52 +43,56 @@ final class HouseholderBlock {
     int size = triangle.r.length;
     for (int first = from; first < to; first += PANEL) {
       int rest = Math.min(size, first + PANEL);
-      for (int j = first; j < rest; j++) {
-        double[] sums = products[j - first];
-        Arrays.fill(sums, first, size, 0);
-        // Up to j, these are the products with the panel's earlier pivots.
-        for (double[] row : wide) for (int k = first; k < rest; k++) sums[k] += row[j] * row[k];
-        HouseholderUpdate.reflect(triangle.r[j], j, sums[j], sums, j + 1, rest);
-        for (double[] row : wide) for (int k = j + 1; k < rest; k++) row[k] -= row[j] * sums[k];
+      foldPanel(triangle, first, rest);
+      if (rest < size) {
+        gatherProducts(rest, size);
+        reflectRest(triangle, first, rest, size);
+        subtractProducts(rest, size);
       }
-      if (rest < size) foldRest(triangle, first, rest, size);
       for (int j = first; j < rest; j++) triangle.r[j][j] += products[j - first][j];
     }
   }
 
-  private void foldRest(QrFactor triangle, int first, int rest, int size) {
-    for (int i = 0; i < ROWS; i += PANEL) {
-      for (int j = first; j < rest; j++) {
-        addFour(
-            products[j - first],
-            wide,
-            i,
-            wide[i][j],
-            wide[i + 1][j],
-            wide[i + 2][j],
-            wide[i + 3][j],
-            rest,
-            size);
+  private void foldPanel(QrFactor triangle, int first, int rest) {
+    for (int i = 0; i < count; i++) copyToPanel(i, first, rest);
+    for (int j = first; j < rest; j++) {
+      double[] sums = products[j - first];
+      double[] pivot = panel[j - first];
+      // Up to j, these are the products with the panel's earlier pivots.
+      for (int k = first; k < rest; k++) sums[k] = Vectors.dot(pivot, panel[k - first], count);
+      HouseholderUpdate.reflect(triangle.r[j], j, sums[j], sums, j + 1, rest);
+      for (int k = j + 1; k < rest; k++)
+        Vectors.subtract(panel[k - first], sums[k], pivot, 0, count);
+    }
+  }
+
+  private void copyToPanel(int row, int first, int rest) {
+    for (int k = first; k < rest; k++) panel[k - first][row] = wide[row][k];
+  }
+
+  private void gatherProducts(int rest, int size) {
+    for (double[] sums : products) Arrays.fill(sums, rest, size, 0);
+    for (int i = 0; i < count; i += PANEL) {
+      for (int j = 0; j < PANEL; j++) {
+        double[] v = panel[j];
+        addFour(products[j], wide, i, v[i], v[i + 1], v[i + 2], v[i + 3], rest, size);
       }
     }
+  }
+
+  private void reflectRest(QrFactor triangle, int first, int rest, int size) {
     for (int j = first; j < rest; j++) {
       double[] sums = products[j - first];
       for (int earlier = first; earlier < j; earlier++)
         Vectors.subtract(sums, sums[earlier], products[earlier - first], rest, size);
       HouseholderUpdate.reflect(triangle.r[j], j, sums[j], sums, rest, size);
     }
-    for (double[] row : wide) {
-      addFour(
-          row,
-          products,
-          0,
-          -row[first],
-          -row[first + 1],
-          -row[first + 2],
-          -row[first + 3],
-          rest,
-          size);
-    }
+  }
+
+  private void subtractProducts(int rest, int size) {
+    double[][] v = panel;
+    for (int i = 0; i < count; i++)
+      addFour(wide[i], products, 0, -v[0][i], -v[1][i], -v[2][i], -v[3][i], rest, size);
   }
 
   /** Adds multiples of four consecutive sources to the target. */

@@ -41,11 +41,12 @@ final class HouseholderUpdate {
     int split =
         size < VERY_WIDE ? size : size * 27 / 100 / HouseholderBlock.PANEL * HouseholderBlock.PANEL;
     CompletableFuture<Void> rest = CompletableFuture.completedFuture(null);
-    for (int from = 0; from < rows; from += HouseholderBlock.ROWS) {
-      int place = split == size ? 0 : from / HouseholderBlock.ROWS;
+    int parts = (rows + HouseholderBlock.ROWS - 1) / HouseholderBlock.ROWS;
+    for (int part = 0; part < parts; part++) {
+      int place = split == size ? 0 : part;
       if (place == blocks.size()) blocks.add(new HouseholderBlock(size));
       HouseholderBlock block = blocks.get(place);
-      block.load(columns, from, rows);
+      block.load(columns, (int) ((long) part * rows / parts), (int) ((part + 1L) * rows / parts));
       block.fold(triangle, 0, split);
       if (split < size) rest = rest.thenRunAsync(() -> block.fold(triangle, split, size), POOL);
     }

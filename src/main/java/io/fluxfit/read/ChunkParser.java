@@ -22,6 +22,9 @@ public final class ChunkParser {
   private final RowConverter reader;
   private final int mostRows;
 
+  /** In the latest stretch that had any. */
+  private double rowsPerByte;
+
   public ChunkParser(
       Dialect dialect, ColumnRoles roles, ColumnConventions conventions, int longestRow) {
     this.roles = roles;
@@ -39,7 +42,8 @@ public final class ChunkParser {
   /** A batch with about the room that so many bytes need. */
   Batch newBatch(int bytes) {
     int columns = roles.batchColumns.size();
-    return new Batch(roles.batchColumns, Math.min(mostRows, bytes / (8 * columns)));
+    double rows = rowsPerByte > 0 ? 1.05 * rowsPerByte * bytes + 1 : bytes / (8.0 * columns);
+    return new Batch(roles.batchColumns, (int) Math.min(mostRows, rows));
   }
 
   public ParsedChunk parse(byte[] bytes, int from, int to, boolean last) {
@@ -69,6 +73,8 @@ public final class ChunkParser {
       failure = unreadable;
     }
     boolean full = empty.size() >= mostRows;
+    if (empty.size() > 0 && splitter.position() > from)
+      rowsPerByte = (double) empty.size() / (splitter.position() - from);
     if (reader.refusal != null) return refused(reader.refusal, from, empty);
     return new ParsedChunk(
         empty,

@@ -273,7 +273,7 @@ public final class ColumnTypeInference {
   boolean hasUnits(ColumnRoles roles) {
     boolean[] numeric = roles.numeric();
     for (int slot = 0; slot < numeric.length; slot++) {
-      if (numeric[slot] && !unit(column(roles.names.name(slot))).equals(Unit.NONE)) return true;
+      if (numeric[slot] && !unit(column(roles.names.name(slot))).isNone()) return true;
     }
     return false;
   }

@@ -39,13 +39,18 @@ final class PartReader {
     return cells.has(slot) && (messages || !cells.isEmpty(slot));
   }
 
+  /** Says that the batch holds parts. Without a filter or a weight, plain values need no more. */
+  void label(Batch batch) {
+    batch.setPartRule(rule.words());
+  }
+
   /**
    * Tells the columns that have no reading from those that the part lacks, and adds its operands.
    *
    * @param passed whether it has met the filter
    */
   void complete(RowCells cells, boolean passed, Batch batch, int row) {
-    batch.setPartRule(rule.words());
+    label(batch);
     boolean anyValue = batch.inRun(row) != null;
     for (int place : roles.places) anyValue |= !Double.isNaN(batch.get(place, row));
     if (rule.operands() > 0) anyValue |= readOperands(cells, passed, batch, row);

@@ -68,7 +68,7 @@ final class RowConverter {
     judgesEachRow =
         filter != null
             || inRun != null
-            || parts != null
+            || roles.options.pivot() != null
             || roles.weight != null
             || roles.sequence >= 0
             || !roles.options.missing().isEmpty();
@@ -115,6 +115,7 @@ final class RowConverter {
     if (roles.key >= 0) readKeys(block, batch, first);
     if (roles.stamp.length + roles.serial.length > 0) readStamps(block, cells, batch, first);
 
+    if (parts != null) parts.label(batch);
     int timeField = onlyField(block, roles.time);
     boolean judgesAll = judgesEachRow || (roles.time.length > 0 && timeField < 0);
     for (int row = 0; row < rows; row++) {
@@ -141,7 +142,8 @@ final class RowConverter {
     for (int column = 0; column < columns.length; column++) {
       if (!Double.isNaN(batch.get(roles.places[column], place))) continue;
       int field = block.fieldOf[columns[column]];
-      double time = field < 0 ? Double.NaN : values.onSameDay(block, row * block.width + field);
+      if (field < 0) continue;
+      double time = values.onSameDay(block, row * block.width + field);
       if (Double.isNaN(time)) return false;
       batch.set(roles.places[column], place, time);
       if (!batch.holdsDates(roles.places[column])) batch.markDates(roles.places[column]);

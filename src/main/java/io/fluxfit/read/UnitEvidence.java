@@ -52,7 +52,7 @@ final class UnitEvidence {
 
   /** What the user must know to read the parameters, or null. */
   @Nullable String note(int plain, String column) {
-    if (unit(plain).equals(Unit.NONE) || !mixesPrefixes()) return null;
+    if (unit(plain).isNone() || !mixesPrefixes()) return null;
     return "%s mixes prefixes, and is read in %s"
         .formatted(Printable.excerpt(column), unit(plain).text());
   }

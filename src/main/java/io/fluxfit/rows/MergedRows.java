@@ -25,12 +25,15 @@ final class MergedRows implements Iterator<SortedRow> {
 
   private final PriorityQueue<RunHead> waiting = new PriorityQueue<>();
 
-  /** The run with the earliest row. It stays out of the queue, since it mostly has the next too. */
+  /** The runs with the earliest rows. They stay out of the queue, since they mostly take turns. */
   private @Nullable RunHead leader;
+
+  private @Nullable RunHead second;
 
   MergedRows(List<? extends Iterator<SortedRow>> runs) {
     for (Iterator<SortedRow> run : runs) if (run.hasNext()) waiting.add(new RunHead(run));
     leader = waiting.poll();
+    second = waiting.poll();
   }
 
   @Override
@@ -43,13 +46,17 @@ final class MergedRows implements Iterator<SortedRow> {
     RunHead run = Objects.requireNonNull(leader);
     SortedRow row = run.row;
     if (!run.rest.hasNext()) {
-      leader = waiting.poll();
+      leader = second;
+      second = waiting.poll();
       return row;
     }
     run.row = run.rest.next();
-    RunHead rival = waiting.peek();
-    if (rival != null && rival.compareTo(run) < 0) {
-      leader = waiting.remove();
+    if (second == null || run.compareTo(second) < 0) return row;
+    leader = second;
+    second = run;
+    RunHead third = waiting.peek();
+    if (third != null && third.compareTo(run) < 0) {
+      second = waiting.remove();
       waiting.add(run);
     }
     return row;

@@ -11,6 +11,10 @@ record SortedRow(double time, long rank, long line, Batch batch, int row)
     implements Comparable<SortedRow> {
   @Override
   public int compareTo(SortedRow other) {
+    return compare(time, rank, other);
+  }
+
+  static int compare(double time, long rank, SortedRow other) {
     int order = Double.compare(time, other.time);
     return order != 0 ? order : Long.compare(rank, other.rank);
   }

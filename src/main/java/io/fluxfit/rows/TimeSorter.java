@@ -25,11 +25,13 @@ public final class TimeSorter implements AutoCloseable {
   private static final int MOST_FILES = 128;
   private static final int BATCH_VALUES = 1 << 16;
 
-  /** A {@link SortedRow}, and what a batch has for a row beside its columns. */
-  private static final int ROW_BYTES = 100;
+  /** What a batch has for a row beside its columns, and a {@link SortedRow} in a list. */
+  private static final int EXTRA_BYTES = 24;
+
+  private static final int SORTED_ROW_BYTES = 60;
 
   // The bits of a rank, from the top: a target, the source, and the row's place in it.
-  private static final long HAS_TARGET = 1L << 62;
+  static final long HAS_TARGET = 1L << 62;
   private static final int PLACE_BITS = 42;
   private static final long LAST_PLACE = (1L << PLACE_BITS) - 1;
 
@@ -39,12 +41,17 @@ public final class TimeSorter implements AutoCloseable {
   private final List<@Nullable String> origins = new ArrayList<>();
   private final List<SpillFile> files = new ArrayList<>();
   private final Map<String, String> marks = new TreeMap<>();
+
+  /** The batches that came in order, as most do, and the rows of the others. */
+  private final List<HeldBatch> ordered = new ArrayList<>();
+
   private final List<SortedRow> held = new ArrayList<>();
 
   /** Has no rows, but the marks on the columns. */
   private final Batch kinds = new Batch(0, 0);
 
   private long heldBytes;
+  private long rowCount;
   private @Nullable List<String> partRule;
 
   private boolean newestFirst;
@@ -55,9 +62,13 @@ public final class TimeSorter implements AutoCloseable {
   private @Nullable Iterator<SortedRow> sorted;
   private long batches;
 
-  /** It holds up to 32 MiB in the heap. */
   public TimeSorter(Model model) {
-    this(model, Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8));
+    this(model, room(Runtime.getRuntime().maxMemory()));
+  }
+
+  /** A sixteenth of the heap, up to 512 MiB; of a small one, an eighth. */
+  private static long room(long heap) {
+    return Math.max(Math.min(32 << 20, heap / 8), Math.min(512 << 20, heap / 16));
   }
 
   TimeSorter(Model model, long mostBytes) {
@@ -86,16 +97,36 @@ public final class TimeSorter implements AutoCloseable {
     if (batch.partRule() != null) partRule = batch.partRule();
     kinds.markLike(batch);
     long source = (long) (origins.size() - 1) << PLACE_BITS;
-    for (int row = 0; row < batch.size(); row++, place++) {
-      boolean sound = batch.skipped(row) == null;
-      if (sound && !Double.isNaN(batch.stamp(row))) time = batch.stamp(row);
-      boolean last = partRule != null && sound && PartRule.isGiven(batch.get(target, row));
-      long rank = (last ? HAS_TARGET : 0) | source | (newestFirst ? LAST_PLACE - place : place);
-      held.add(new SortedRow(time, rank, batch.line(row), batch, row));
+    HeldBatch rows =
+        new HeldBatch(
+            batch,
+            partRule == null ? -1 : target,
+            source | (newestFirst ? LAST_PLACE - place : place),
+            newestFirst ? -1 : 1,
+            time);
+    place += batch.size();
+    rowCount += batch.size();
+    int values = columns.size() + batch.operandCount();
+    heldBytes += batch.capacity() * (Double.BYTES * (long) values + EXTRA_BYTES);
+    if (passOver(rows)) {
+      ordered.add(rows);
+    } else {
+      rows.forEach(held::add);
+      heldBytes += (long) batch.size() * SORTED_ROW_BYTES;
     }
-    long rowBytes = Double.BYTES * (long) (columns.size() + batch.operandCount());
-    heldBytes += batch.capacity() * rowBytes + (long) batch.size() * ROW_BYTES;
     if (heldBytes > mostBytes) spill();
+  }
+
+  /** Notes the time of the last of these rows, and returns whether they are in order. */
+  private boolean passOver(HeldBatch rows) {
+    boolean inOrder = true;
+    long rank = -1;
+    for (SortedRow row : rows) {
+      inOrder &= rank < 0 || SortedRow.compare(time, rank, row) < 0;
+      time = row.time();
+      rank = row.rank();
+    }
+    return inOrder;
   }
 
   /** Has it mark the rows as repeated that an earlier source has too. */
@@ -111,13 +142,13 @@ public final class TimeSorter implements AutoCloseable {
   private void spill() {
     try {
       SpillFile file =
-          new SpillFile(columns.size(), files.size() < MOST_FILES ? heldRun() : everyRow());
+          new SpillFile(columns.size(), merged(files.size() < MOST_FILES ? List.of() : files));
       if (files.size() == MOST_FILES) closeFiles();
       files.add(file);
     } catch (IOException failure) {
       throw noRoom(failure);
     }
-    held.clear();
+    letGo();
     heldBytes = 0;
   }
 
@@ -127,15 +158,19 @@ public final class TimeSorter implements AutoCloseable {
             .formatted(System.getProperty("java.io.tmpdir"), failure.getMessage()));
   }
 
-  private Iterator<SortedRow> heldRun() {
+  /** The rows in the heap and in these files, in one order. */
+  private Iterator<SortedRow> merged(List<SpillFile> spilled) {
+    List<Iterator<SortedRow>> runs = new ArrayList<>(spilled);
     Collections.sort(held);
-    return held.iterator();
+    runs.add(held.iterator());
+    for (HeldBatch batch : ordered) runs.add(batch.iterator());
+    ordered.clear();
+    return new MergedRows(runs);
   }
 
-  private Iterator<SortedRow> everyRow() {
-    List<Iterator<SortedRow>> runs = new ArrayList<>(files);
-    runs.add(heldRun());
-    return new MergedRows(runs);
+  private void letGo() {
+    ordered.clear();
+    held.clear();
   }
 
   /**
@@ -144,10 +179,10 @@ public final class TimeSorter implements AutoCloseable {
    * twice.
    */
   public synchronized @Nullable Batch next() {
-    if (sorted == null) sorted = everyRow();
+    if (sorted == null) sorted = merged(files);
     if (!sorted.hasNext()) return null;
     int most = Math.max(1, BATCH_VALUES / columns.size());
-    Batch batch = new Batch(columns, files.isEmpty() ? Math.min(most, held.size()) : most);
+    Batch batch = new Batch(columns, (int) Math.min(most, rowCount));
     while (batch.size() < most && sorted.hasNext()) copy(sorted.next(), batch);
     batch.setArrival(0);
     // A program may call the receipt of any batch that an input gives it.
@@ -186,7 +221,7 @@ public final class TimeSorter implements AutoCloseable {
   @Override
   public synchronized void close() {
     sorted = Collections.emptyIterator();
-    held.clear();
+    letGo();
     try {
       closeFiles();
     } catch (IOException failure) {

@@ -178,7 +178,7 @@ public final class MultiStart {
     return nonlinear.length == 1
         && !frequencies.exist()
         && !problem.model.hasKinks()
-        && budget.equals(SearchBudget.UNLIMITED);
+        && budget.isUnlimited();
   }
 
   /** Whether every attempt has converged on one minimum, which explains more than chance. */
@@ -279,7 +279,7 @@ public final class MultiStart {
   private void attemptMore(
       int count, BiFunction<Integer, SplittableRandom, List<double[]>> points) {
     List<SplittableRandom> randoms = seeds.splits(count).map(SplittableRandom.class::cast).toList();
-    int wave = budget.equals(SearchBudget.UNLIMITED) ? count : WAVE;
+    int wave = budget.isUnlimited() ? count : WAVE;
     for (int from = 0; from < count && (attempts.size() == 1 || !isSpent()); from += wave) {
       attempts.addAll(
           inParallel(

@@ -23,6 +23,10 @@ public record SearchBudget(long onNoise, long onSignal) {
   /** A fit to noise explains fewer variances than this for each parameter, even after a search. */
   private static final int CHANCE = 10;
 
+  boolean isUnlimited() {
+    return onNoise == UNLIMITED.onNoise;
+  }
+
   /** For a stream, whose other keys wait meanwhile, and which has had so many new rows. */
   public static SearchBudget after(long rows) {
     return new SearchBudget(Math.min(MOST / 4, LEAST + EARNED_BY_A_ROW * rows), MOST);

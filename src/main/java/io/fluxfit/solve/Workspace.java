@@ -51,8 +51,9 @@ public final class Workspace {
   }
 
   /** The one for this thread's fits that forget so. */
+  @SuppressWarnings("ReferenceEquality") // A record takes 10 ms to prepare its equals.
   public Workspace under(Forgetting forgetting) {
-    if (forgetting.equals(problem.forgetting)) return this;
+    if (forgetting == problem.forgetting || forgetting.equals(problem.forgetting)) return this;
     return others.computeIfAbsent(
         forgetting, other -> new Workspace(this, linearizer.under(other)));
   }

@@ -54,7 +54,7 @@ public abstract class JobOptions {
   /** The command's mixins of this type, in the order of their declaration. */
   public final <T> List<T> mixins(Class<T> type) {
     return spec().mixins().values().stream()
-        .map(CommandSpec::userObject)
+        .map(mixin -> mixin.userObject()) // No method reference: see CdsTrainingRun.
         .filter(type::isInstance)
         .map(type::cast)
         .toList();

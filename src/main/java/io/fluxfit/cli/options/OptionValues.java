@@ -45,11 +45,15 @@ public final class OptionValues {
   }
 
   private static <T> ITypeConverter<T> converter(Function<String, T> reader) {
-    return text -> {
+    // No lambda: see CdsTrainingRun.
+    return new ITypeConverter<>() {
+      @Override
+      public T convert(String text) {
       try {
         return reader.apply(text);
       } catch (IllegalArgumentException wrong) {
         throw new TypeConversionException(wrong.getMessage());
+      }
       }
     };
   }

@@ -164,15 +164,21 @@ public final class FitJob extends Job {
         current == null ? null : new ProgressReporter(this, source, current);
     try (EventPrinter output = new EventPrinter(this);
         progress) {
-      events.doOnNext(this::judge).doOnNext(output::write).blockLast();
+      events
+          .doOnNext(
+              event -> {
+                judge(event);
+                output.write(event);
+              })
+          .blockLast();
     }
     if (current == null || progress == null) return;
     progress.summarise(Objects.requireNonNull(current.ask(Engine::totals).block()));
   }
 
   private void judge(Event event) {
-    if (!(event instanceof Result result)) return;
-    anyUsable |= result.usable();
+    if (event.type() != Event.Type.RESULT) return;
+    anyUsable |= ((Result) event).usable();
     verdict = anyUsable ? ExitStatus.OK : ExitStatus.UNUSABLE;
   }
 }

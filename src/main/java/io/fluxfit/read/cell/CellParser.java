@@ -108,7 +108,7 @@ public final class CellParser {
     if (column == null || !isQuantity(cells, slot)) return false;
     Unit unit = quantities.unit();
     if (!conventions.recorded && !(quantities.isSetOff() && unit.known())) return false;
-    return unit.mayScale() || !column.equals(Unit.NONE);
+    return unit.mayScale() || !column.isNone();
   }
 
   private boolean isQuantity(RowCells cells, int slot) {

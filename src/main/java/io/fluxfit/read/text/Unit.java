@@ -38,6 +38,11 @@ public record Unit(String text, String base, int power, boolean known) {
         : new Unit(text, text, 0, false);
   }
 
+  /** As {@code equals(NONE)}, which a record takes 10 ms to prepare. */
+  public boolean isNone() {
+    return text.isEmpty();
+  }
+
   /** Whether a plain number beside this one may be on another scale: K is also a thousand. */
   public boolean mayScale() {
     return !base.isEmpty() && (power != 0 || (text.length() == 1 && PREFIXES.contains(text)));
