@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the fits of one engine share, which keeps a key small. For one thread at a time. */
+/** What the fits of one engine share. Lanes that work side by side change only its tally. */
 final class FitContext {
   private static final int KEPT_ROWS = 10_000_000;
   private static final int KEPT_ROWS_OF_A_KEY = 100_000;
@@ -36,15 +36,12 @@ final class FitContext {
   final Problem problem;
   final Workspace workspace;
   final Tally tally;
-  final Stage stage;
-  final Assessor assessor;
   final SampleBudget samples;
   final HeapBudget budget;
-  final ResidualBins.@Nullable TermEvaluator terms;
   private final IntSupplier rowLimit;
   private final IntSupplier keyRowLimit;
 
-  /** Whether keys are dealt out to lanes, for a {@link ParallelFinish}. */
+  /** Whether keys are dealt out to several lanes. */
   final boolean hasLanes;
 
   private final List<Lane> lanes = new ArrayList<>(1);
@@ -66,10 +63,7 @@ final class FitContext {
     workspace = new Workspace(settings);
     problem = workspace.problem;
     tally = new Tally(problem.model.columns());
-    stage = new Stage(workspace.linearizer, tally, settings);
-    assessor = new Assessor(settings, problem);
     samples = new SampleBudget(problem);
-    terms = settings.get(Setting.MINIBATCH) > 0 ? null : ResidualBins.TermEvaluator.of(problem);
     budget = new HeapBudget(heap, problem);
     rowLimit = withinBudget(maxRows(false));
     keyRowLimit = withinBudget(maxRows(true));
@@ -79,7 +73,7 @@ final class FitContext {
     // A wide fit's buffers are large, and its kernels use the cores themselves.
     hasLanes =
         demand.isSilent() && !demand.eager() && !settings.reportsOnTheWay() && !problem.isWide();
-    lanes.add(new Lane(workspace, assessor));
+    lanes.add(new Lane(settings, workspace, tally));
   }
 
   /** The lane for a new fit. */
@@ -88,16 +82,14 @@ final class FitContext {
     if (nextLane == lanes.size()) {
       if (nextLane < MOST_LANES)
         lanes.add(
-            new Lane(
-                new Workspace(workspace, workspace.linearizer.fork()),
-                new Assessor(settings, problem)));
+            new Lane(settings, new Workspace(workspace, workspace.linearizer.fork()), tally));
       else nextLane = 0;
     }
     return lanes.get(nextLane++);
   }
 
   Learner newLearner(Lane lane, String optimizer, boolean keyed, Forgetting forgetting) {
-    Workspace paced = lane.workspace().under(forgetting);
+    Workspace paced = lane.workspace.under(forgetting);
     Optimizer rule = settings.rule(optimizer);
     if (rule == null) return new AutoLearner(paced, rowLimit(keyed));
     if (settings.get(Setting.MINIBATCH) > 0) return new MinibatchLearner(paced, settings, rule);
@@ -107,12 +99,12 @@ final class FitContext {
   /** Null unless the half-life picks itself. */
   @Nullable HalfLifeLadder newLadder(Lane lane, Learner first, boolean keyed) {
     return problem.forgetting.auto() && first instanceof AutoLearner exact
-        ? new HalfLifeLadder(lane.workspace(), rowLimit(keyed), exact)
+        ? new HalfLifeLadder(lane.workspace, rowLimit(keyed), exact)
         : null;
   }
 
-  Detector newDetector(boolean keyed) {
-    return new Detector(workspace, assessor.predictor(), rowLimit(keyed), !detectorSharesFit());
+  Detector newDetector(Lane lane, boolean keyed) {
+    return new Detector(lane.workspace, lane.assessor.predictor(), rowLimit(keyed), !detectorSharesFit());
   }
 
   /**

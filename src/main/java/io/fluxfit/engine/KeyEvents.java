@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes and counts one key's events, each with the row, time and run that it belongs to. */
 final class KeyEvents {
   private final FitContext context;
+  private final Lane lane;
   private final @Nullable String key;
   private final @Nullable Timeline timeline;
   long anomalies;
@@ -23,8 +24,9 @@ final class KeyEvents {
 
   private double latestTime = Double.NaN;
 
-  KeyEvents(FitContext context, @Nullable String key, @Nullable Timeline timeline) {
+  KeyEvents(FitContext context, Lane lane, @Nullable String key, @Nullable Timeline timeline) {
     this.context = context;
+    this.lane = lane;
     this.key = key;
     this.timeline = timeline;
   }
@@ -34,7 +36,7 @@ final class KeyEvents {
   }
 
   EventOrigin staged(int row) {
-    return new EventOrigin(context.stage.number(row), context.stage.time(row), run());
+    return new EventOrigin(lane.stage.number(row), lane.stage.time(row), run());
   }
 
   EventOrigin latest() {
@@ -43,9 +45,9 @@ final class KeyEvents {
 
   /** The rows on the stage are about to be learned. */
   void noteStaged() {
-    int last = context.stage.rows.size() - 1;
-    latestRow = context.stage.number(last);
-    double time = context.stage.time(last);
+    int last = lane.stage.rows.size() - 1;
+    latestRow = lane.stage.number(last);
+    double time = lane.stage.time(last);
     if (!Double.isNaN(time)) latestTime = time;
   }
 
@@ -55,20 +57,20 @@ final class KeyEvents {
 
   void step(Learner learner, boolean stale) {
     if (context.demand.reportsSteps())
-      context.outbox.add(context.assessor.step(learner.view(), key, stale, latest()));
+      context.outbox.add(lane.assessor.step(learner.view(), key, stale, latest()));
   }
 
   /** Of the one row on the stage. */
   void prediction(Learner learner) {
-    Rows rows = context.stage.rows;
+    Rows rows = lane.stage.rows;
     context.outbox.add(
-        context.assessor.prediction(learner, key, rows.row(0), rows.weight(0), staged(0)));
+        lane.assessor.prediction(learner, key, rows.row(0), rows.weight(0), staged(0)));
   }
 
   /** The answer to a question, which is no event of the stream. */
   Prediction asked(Learner learner, double[] variables) {
     EventOrigin none = new EventOrigin(0, Double.NaN, run());
-    return context.assessor.prediction(learner.view(), key, variables, Double.NaN, none);
+    return lane.assessor.prediction(learner.view(), key, variables, Double.NaN, none);
   }
 
   void anomaly(Learner learner, EventOrigin when, double predicted, double actual, double score) {
@@ -94,7 +96,7 @@ final class KeyEvents {
             key,
             learner.name,
             when.row(),
-            context.assessor.named(before),
+            lane.assessor.named(before),
             when.time(),
             when.run()));
   }

@@ -42,6 +42,7 @@ final class KeyFit {
   /** The bytes of a key's small parts, and of its entries in tables. */
   private static final int OVERHEAD = 240;
 
+  final Lane lane;
   private final FitContext context;
   private final @Nullable String key;
   private final Intake intake;
@@ -72,14 +73,15 @@ final class KeyFit {
   KeyFit(FitContext context, @Nullable String key) {
     this.context = context;
     this.key = key;
-    intake = new Intake(context.stage);
-    events = new KeyEvents(context, key, intake.timeline);
+    lane = context.dealLane(key != null);
+    intake = new Intake(lane.stage);
+    events = new KeyEvents(context, lane, key, intake.timeline);
     model = newModel();
     history = context.budget.histories.newHistory(key != null);
   }
 
   private KeyModel newModel() {
-    return new KeyModel(context, key != null);
+    return new KeyModel(context, lane, key != null);
   }
 
   /**
@@ -153,7 +155,7 @@ final class KeyFit {
   }
 
   private Detector renewedDetector() {
-    if (detector == null) detector = context.newDetector(key != null);
+    if (detector == null) detector = context.newDetector(lane, key != null);
     if (detector.remaining() > 0) return detector;
     // Watchers get the steps that the detector causes, which thin out as the data grows.
     if (context.demand.reportsSteps()
@@ -173,21 +175,21 @@ final class KeyFit {
   }
 
   private void takeStaged(boolean predictOnly) {
-    Rows stage = context.stage.rows;
+    Rows stage = lane.stage.rows;
     if (stage.size() == 0) return;
     if (context.demand.predicts()) predictStaged(predictOnly);
     if (predictOnly) return;
     turns.finished = false;
     runReported = false;
     events.noteStaged();
-    if (context.demand.draws()) context.samples.noteRows(context.stage);
+    if (context.demand.draws()) context.samples.noteRows(lane.stage);
     int change = detector != null && context.demand.detects() ? scan(detector) : -1;
     if (change < 0) learn(stage, events.staged(0), events.latest());
     else learnAround(change, Objects.requireNonNull(detector));
   }
 
   private void learnAround(int change, Detector watching) {
-    Rows stage = context.stage.rows;
+    Rows stage = lane.stage.rows;
     EventOrigin when = events.staged(change);
     history.mark(Mark.Cause.CHANGE, when, Double.NaN);
     events.change(model.learners[0], when, watching.parametersBefore());
@@ -206,7 +208,7 @@ final class KeyFit {
 
   private int scan(Detector watching) {
     return watching.scan(
-        context.stage.rows,
+        lane.stage.rows,
         model.learners[0],
         (row, predicted, actual, score) -> {
           context.samples.noteAnomaly(row, score);
@@ -317,9 +319,6 @@ final class KeyFit {
     return results(true);
   }
 
-  Lane lane() {
-    return model.lane;
-  }
 
   private void cross(Boundary boundary) {
     if (boundary == Boundary.RUN_START) {
@@ -442,7 +441,7 @@ final class KeyFit {
 
   /** A copy of what it takes to draw this fit. */
   FitSnapshot snapshot() {
-    return context
+    return lane
         .assessor
         .snapshot(results(true), model.sample.remembered(model.clock()), model.learners[0].view())
         .showing(context.samples.watch(key, model));
@@ -479,7 +478,7 @@ final class KeyFit {
     if (saved.hasOtherSample())
       other = newModel().restore(saved.getOtherLearnersList(), saved.getOtherSample());
     if (saved.hasDetector()) {
-      detector = context.newDetector(key != null);
+      detector = context.newDetector(lane, key != null);
       detector.restore(saved.getDetector());
     }
     heartbeat.restore(saved.getHeartbeat());

@@ -29,7 +29,7 @@ final class KeyModel {
 
   final Learner[] learners;
   final RowSample sample;
-  final Lane lane;
+  private final Lane lane;
   private final FitContext context;
   private final boolean keyed;
 
@@ -45,10 +45,10 @@ final class KeyModel {
   private long examinedRows;
   private long examinedNanos;
 
-  KeyModel(FitContext context, boolean keyed) {
+  KeyModel(FitContext context, Lane lane, boolean keyed) {
     this.context = context;
     this.keyed = keyed;
-    lane = context.dealLane(keyed);
+    this.lane = lane;
     learners = new Learner[context.settings.optimizers().size()];
     for (int i = 0; i < learners.length; i++)
       learners[i] = newLearner(i, context.problem.forgetting);
@@ -98,7 +98,7 @@ final class KeyModel {
 
   /** Keeps what its results are tried on. */
   private void gather(Rows rows) {
-    ResidualBins.TermEvaluator terms = keyed ? context.terms : null;
+    ResidualBins.TermEvaluator terms = keyed ? lane.terms : null;
     if (bins == null && terms != null && learners[0].count() > RowSample.ROWS_OF_A_KEY) {
       bins = new ResidualBins(terms);
       bins.offer(sample.rows);
@@ -134,7 +134,7 @@ final class KeyModel {
     Evidence evidence = due ? evidence(extremes) : null;
     Result[] results = new Result[learners.length];
     for (int i = 0; i < results.length; i++)
-      results[i] = lane.assessor().result(learners[i].view(), now, found[i], evidence);
+      results[i] = lane.assessor.result(learners[i].view(), now, found[i], evidence);
     return List.of(results);
   }
 
@@ -193,8 +193,8 @@ final class KeyModel {
   }
 
   void restoreBins(FitRecord saved) {
-    if (!saved.hasBins() || !keyed || context.terms == null) return;
-    bins = new ResidualBins(context.terms);
+    if (!saved.hasBins() || !keyed || lane.terms == null) return;
+    bins = new ResidualBins(lane.terms);
     bins.restore(saved.getBins());
   }
 

@@ -21,7 +21,7 @@ final class ParallelFinish {
 
   private ParallelFinish() {}
 
-  /** Does what touches the engine's stage and counts, which the lanes must leave alone. */
+  /** Lets every fit take its last rows first, since a result reads the counts of all. */
   static void prepare(Collection<Slot> closing) {
     for (Slot slot : closing) {
       slot.fit.finish(true);
@@ -33,26 +33,15 @@ final class ParallelFinish {
 
   /** Gives the first of these slots, and some that follow, their {@link Slot#lastResults}. */
   static void advance(Collection<Slot> closing) {
-    Map<Lane, List<Slot>> byLane = new IdentityHashMap<>();
-    closing.stream()
-        .limit(MOST_AHEAD)
-        .filter(slot -> slot.lastResults == null)
-        .forEach(
-            slot -> byLane.computeIfAbsent(slot.fit.lane(), lane -> new ArrayList<>()).add(slot));
-    // An event loop must not wait for another thread.
-    boolean parallel = byLane.size() > 1 && !Schedulers.isInNonBlockingThread();
     long began = System.nanoTime();
-    Stream<List<Slot>> lanes = List.copyOf(byLane.values()).stream();
-    (parallel ? lanes.parallel() : lanes).forEach(slots -> finish(slots, began, parallel));
-  }
-
-  private static void finish(List<Slot> slots, long began, boolean parallel) {
-    Lane lane = slots.get(0).fit.lane();
-    lane.workspace().coresAreBusy = parallel;
-    for (Slot slot : slots) {
-      slot.lastResults = slot.fit.descendToResults();
-      if (System.nanoTime() - began > TURN_NANOS) break;
-    }
-    lane.workspace().coresAreBusy = false;
+    Lane.share(
+        closing.stream().limit(MOST_AHEAD).filter(slot -> slot.lastResults == null).toList(),
+        slot -> slot,
+        slots -> {
+          for (Slot slot : slots) {
+            slot.lastResults = slot.fit.descendToResults();
+            if (System.nanoTime() - began > TURN_NANOS) break;
+          }
+        });
   }
 }

@@ -26,12 +26,9 @@ final class Regrouper {
 
   private static final int LARGE = 128;
 
-  /** Where a regrouped row's number in the source would be. */
-  private static final long UNNUMBERED = Integer.MIN_VALUE;
 
   private final int columnCount;
-  private final Consumer<Slot> onChange;
-  private final Batch run;
+  private final RunQueue runs;
 
   /** A hash table of one more than each key's number, at most a quarter full. */
   private int[] table = new int[64];
@@ -61,9 +58,8 @@ final class Regrouper {
   private long arrival;
 
   Regrouper(Settings settings, Consumer<Slot> onChange) {
-    this.onChange = onChange;
     columnCount = settings.model().inReadingOrder().columns().size();
-    run = new Batch(columnCount, 1);
+    runs = new RunQueue(columnCount, onChange);
   }
 
   private int width() {
@@ -191,7 +187,7 @@ final class Regrouper {
 
   /** How many rows wait. */
   int size() {
-    return size;
+    return size + runs.size();
   }
 
   boolean isLive() {
@@ -202,6 +198,7 @@ final class Regrouper {
   void flush() {
     if (keyCount == 0) return;
     for (int number = 0; number < keyCount; number++) offer(number);
+    runs.drain();
     Arrays.fill(table, 0);
     Arrays.fill(slots, 0, keyCount, null);
     keyCount = 0;
@@ -218,26 +215,18 @@ final class Regrouper {
     int width = width();
     int start = starts[number];
     int count = (cursors[number] - start) / width;
+    if (count == 0) return;
     cursors[number] = start;
     size -= count;
-    run.clear();
-    run.addRows(count);
+    Batch run = runs.add(slots[number], count);
     run.setArrival(arrival);
     for (int column = 0; column < columnCount; column++) {
-      for (int row = 0; row < count; row++)
-        run.set(column, row, arena[start + row * width + column]);
+      double[] values = run.column(column);
+      for (int row = 0; row < count; row++) values[row] = arena[start + row * width + column];
     }
     for (int row = 0; stamped && row < count; row++)
       run.setTime(row, arena[start + row * width + columnCount]);
     for (int row = 0; weighted && row < count; row++)
       run.setWeight(row, arena[start + (row + 1) * width - 1]);
-    Slot slot = slots[number];
-    for (int row = 0; row < count; ) {
-      row = slot.fit.offer(run, row, count, UNNUMBERED);
-      while (slot.fit.advance()) {
-        // Nobody listens, so its steps leave no events to collect.
-      }
-    }
-    onChange.accept(slot);
   }
 }

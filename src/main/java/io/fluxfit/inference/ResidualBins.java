@@ -119,7 +119,9 @@ public final class ResidualBins {
     int end = bins[first + (BINS - 1) * width + WEIGHT] > 0 ? first + BINS * width : first;
     while (end < first + BINS * width && bins[end + WEIGHT] > 0) end += width;
     int bin = first;
-    while (bin < end && bins[bin] < value) bin += width;
+    // Counted by the sign of a difference, since a search's last branch cannot be foreseen.
+    for (int at = first; at < end; at += width)
+      bin += width & (int) (Double.doubleToRawLongBits(bins[at] - value + 0.0) >> 63);
     boolean below = end > first && value < bins[first - 1];
     if (below || end == first) bins[first - 1] = value;
     boolean full = end == first + BINS * width;

@@ -1,5 +1,6 @@
 package io.fluxfit.ingest;
 
+import java.util.concurrent.atomic.AtomicLong;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
@@ -10,7 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the rows of all keys of one engine, and words the first few that are skipped. */
+/**
+ * Counts the rows of all keys of one engine, and words the first few that are skipped. Several
+ * threads may count rows as learned or skipped at once.
+ */
 public final class Tally {
   private record Fault(@Nullable Skip reason, String text) {}
 
@@ -20,7 +24,7 @@ public final class Tally {
   private final SkipCounts skipped = new SkipCounts();
   private final List<Fault> problems = new ArrayList<>();
   private long rows;
-  private long observations;
+  private final AtomicLong observations = new AtomicLong();
   private long predicted;
   private long missed;
   private long keyless;
@@ -38,7 +42,7 @@ public final class Tally {
 
   /** Counts rows that are learned; a negative count takes them back. */
   public void learned(long count) {
-    observations += count;
+    observations.addAndGet(count);
   }
 
   /** Counts a row that has no target, and is predicted. */
@@ -60,7 +64,7 @@ public final class Tally {
    * The share of the malformed ones beside those that were learned, which any key may have lost.
    */
   public double keylessShare() {
-    return keyless == 0 ? 0 : (double) keyless / (keyless + observations);
+    return keyless == 0 ? 0 : (double) keyless / (keyless + observations.get());
   }
 
   /** Counts sequence numbers that were passed over; a negative count is of those that came late. */
@@ -69,7 +73,7 @@ public final class Tally {
   }
 
   /** Counts rows that are not learned, or takes them back. */
-  void skipped(Skip reason, long count) {
+  synchronized void skipped(Skip reason, long count) {
     skipped.add(reason, count);
   }
 
@@ -83,7 +87,7 @@ public final class Tally {
   }
 
   /** Likewise, with what is wrong if the batch does not say. */
-  void skip(Skip reason, Batch batch, int row, long number, @Nullable String fault) {
+  synchronized void skip(Skip reason, Batch batch, int row, long number, @Nullable String fault) {
     skipped.add(reason, 1);
     boolean asked =
         reason == Skip.FILTERED
@@ -124,7 +128,7 @@ public final class Tally {
     return new Totals(
         fit,
         rows,
-        observations + underWay,
+        observations.get() + underWay,
         predicted,
         skipped.toMap(),
         missed,
@@ -144,7 +148,7 @@ public final class Tally {
   public TotalsRecord save() {
     return TotalsRecord.newBuilder()
         .setRows(rows)
-        .setObservations(observations)
+        .setObservations(observations.get())
         .setPredicted(predicted)
         .setMissed(missed)
         .setKeyless(keyless)
@@ -155,7 +159,7 @@ public final class Tally {
 
   public void restore(TotalsRecord saved) {
     rows = saved.getRows();
-    observations = saved.getObservations();
+    observations.set(saved.getObservations());
     predicted = saved.getPredicted();
     missed = saved.getMissed();
     keyless = saved.getKeyless();
