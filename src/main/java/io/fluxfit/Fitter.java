@@ -1,6 +1,5 @@
 package io.fluxfit;
 
-import io.fluxfit.fit.Setting;
 import io.fluxfit.assess.Scoring;
 import io.fluxfit.engine.EngineSession;
 import io.fluxfit.engine.KeyedEngine;
@@ -11,6 +10,7 @@ import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Observation;
 import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Score;
+import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Step;
 import io.fluxfit.formula.Formula;

@@ -12,7 +12,8 @@ import java.util.Set;
  *     needed
  * @param draws whether rows are sampled for pictures as they come
  */
-record Demand(boolean eager, boolean reportsSteps, boolean predicts, boolean detects, boolean draws) {
+record Demand(
+    boolean eager, boolean reportsSteps, boolean predicts, boolean detects, boolean draws) {
   /**
    * The demand for these events.
    *

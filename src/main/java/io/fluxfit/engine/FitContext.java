@@ -1,15 +1,10 @@
 package io.fluxfit.engine;
 
-import java.util.List;
-import java.util.ArrayList;
 import io.fluxfit.detect.Detector;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.fit.Span;
-import io.fluxfit.inference.Assessor;
-import io.fluxfit.inference.ResidualBins;
-import io.fluxfit.ingest.Stage;
 import io.fluxfit.ingest.Tally;
 import io.fluxfit.learn.AutoLearner;
 import io.fluxfit.learn.DescentLearner;
@@ -21,6 +16,8 @@ import io.fluxfit.memory.Problem;
 import io.fluxfit.optimizer.Optimizer;
 import io.fluxfit.solve.Workspace;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -81,8 +78,7 @@ final class FitContext {
     if (!keyed || !hasLanes) return lanes.get(0);
     if (nextLane == lanes.size()) {
       if (nextLane < MOST_LANES)
-        lanes.add(
-            new Lane(settings, new Workspace(workspace, workspace.linearizer.fork()), tally));
+        lanes.add(new Lane(settings, new Workspace(workspace, workspace.linearizer.fork()), tally));
       else nextLane = 0;
     }
     return lanes.get(nextLane++);
@@ -104,7 +100,8 @@ final class FitContext {
   }
 
   Detector newDetector(Lane lane, boolean keyed) {
-    return new Detector(lane.workspace, lane.assessor.predictor(), rowLimit(keyed), !detectorSharesFit());
+    return new Detector(
+        lane.workspace, lane.assessor.predictor(), rowLimit(keyed), !detectorSharesFit());
   }
 
   /**

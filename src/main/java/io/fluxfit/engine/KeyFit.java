@@ -319,7 +319,6 @@ final class KeyFit {
     return results(true);
   }
 
-
   private void cross(Boundary boundary) {
     if (boundary == Boundary.RUN_START) {
       startAfresh(Mark.Cause.RUN);
@@ -441,8 +440,7 @@ final class KeyFit {
 
   /** A copy of what it takes to draw this fit. */
   FitSnapshot snapshot() {
-    return lane
-        .assessor
+    return lane.assessor
         .snapshot(results(true), model.sample.remembered(model.clock()), model.learners[0].view())
         .showing(context.samples.watch(key, model));
   }

@@ -113,8 +113,7 @@ final class KeyModel {
    * @param asked whether for a question or an event. Observers get results too often for a trial
    *     each, and have the findings of up to ten seconds or a quarter of the rows ago.
    */
-  List<Result> results(
-      Assessor.Circumstances now, ColumnExtremes extremes, boolean asked) {
+  List<Result> results(Assessor.Circumstances now, ColumnExtremes extremes, boolean asked) {
     Findings[] found = asked ? null : findings;
     long rows = now.history().observations();
     boolean due =

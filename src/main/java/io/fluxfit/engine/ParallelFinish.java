@@ -1,12 +1,6 @@
 package io.fluxfit.engine;
 
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import reactor.core.scheduler.Schedulers;
 
 /**
  * Makes the last descents and results of many keys on all cores, a {@link Lane} on each. A result

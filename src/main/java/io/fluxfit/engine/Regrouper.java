@@ -1,10 +1,10 @@
 package io.fluxfit.engine;
 
-import java.util.Objects;
 import io.fluxfit.fit.Batch;
-import io.fluxfit.fit.Settings;
+import io.fluxfit.memory.Problem;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,6 @@ final class Regrouper {
   private static final int SMALL = 8;
 
   private static final int LARGE = 128;
-
 
   private final int columnCount;
   private final RunQueue runs;
@@ -57,9 +56,9 @@ final class Regrouper {
 
   private long arrival;
 
-  Regrouper(Settings settings, Consumer<Slot> onChange) {
-    columnCount = settings.model().inReadingOrder().columns().size();
-    runs = new RunQueue(columnCount, onChange);
+  Regrouper(Problem problem, Consumer<Slot> onChange) {
+    columnCount = problem.model.columns().size();
+    runs = new RunQueue(problem, onChange);
   }
 
   private int width() {
@@ -85,6 +84,7 @@ final class Regrouper {
         else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) return row;
       }
     }
+    runs.drain();
     return row;
   }
 

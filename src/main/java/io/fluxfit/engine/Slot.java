@@ -1,8 +1,8 @@
 package io.fluxfit.engine;
 
-import java.util.List;
 import io.fluxfit.fit.Result;
 import io.fluxfit.rows.HeldReadings;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A key's fit, with the engine's notes on it. */

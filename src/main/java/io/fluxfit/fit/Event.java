@@ -23,7 +23,7 @@ public sealed interface Event permits Step, Prediction, Anomaly, Change, Result 
     CHANGE,
     RESULT;
 
-private final String label = name().toLowerCase(Locale.ROOT);
+    private final String label = name().toLowerCase(Locale.ROOT);
 
     /** The name in JSON and on the command line. */
     public String label() {

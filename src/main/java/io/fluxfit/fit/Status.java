@@ -20,7 +20,7 @@ public enum Status {
   /** A live fit that has stopped hearing from its sensor. */
   STALE;
 
-private final String label = name().toLowerCase(Locale.ROOT);
+  private final String label = name().toLowerCase(Locale.ROOT);
 
   /** The name in events and metrics. */
   public String label() {

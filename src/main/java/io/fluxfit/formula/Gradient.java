@@ -1,9 +1,9 @@
 package io.fluxfit.formula;
 
-import java.util.BitSet;
 import io.fluxfit.formula.syntax.Expr;
 import io.fluxfit.formula.syntax.Op;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.fluxfit.inference;
 
-import java.util.function.Supplier;
 import io.fluxfit.fit.Warning;
 import io.fluxfit.formula.Model;
 import io.fluxfit.ingest.ColumnExtremes.Extreme;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -224,10 +224,11 @@ final class DecisiveRows {
     if (firstLine > 0) return () -> "line " + (firstLine + row);
     int other =
         column == problem.inputs[0] ? problem.model.columns().size() - 1 : problem.inputs[0];
-    return () -> "where "
-        + problem.model.variables().get(other)
-        + " = "
-        + NoReadingCodes.text(sample.values[other][row]);
+    return () ->
+        "where "
+            + problem.model.variables().get(other)
+            + " = "
+            + NoReadingCodes.text(sample.values[other][row]);
   }
 
   private @Nullable Warning judge() {

@@ -31,8 +31,8 @@ public final class ResidualBins {
     /** Null for a fit that keeps its rows, or is too wide for bins to be small. */
     public static @Nullable TermEvaluator of(Problem problem) {
       boolean suits =
-          problem.assessed && !problem.curved
-              && !problem.forgetting.windowed()
+          problem.assessed
+              && !problem.keepsRows()
               && problem.inputs.length <= MOST_INPUTS
               && problem.parameters <= MOST_PARAMETERS;
       return suits ? new TermEvaluator(problem) : null;

@@ -13,8 +13,8 @@ import io.fluxfit.time.ClockSpans;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows on their way from a batch into a fit. One buffer serves many keys: an {@link
- * Intake} fills it, and its fit learns it before any other is offered rows.
+ * The rows on their way from a batch into a fit. One buffer serves many keys: an {@link Intake}
+ * fills it, and its fit learns it before any other is offered rows.
  */
 public final class Stage {
   public final Rows rows;

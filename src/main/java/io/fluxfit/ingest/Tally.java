@@ -1,6 +1,5 @@
 package io.fluxfit.ingest;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Totals;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -62,7 +62,7 @@ public final class Memory {
     this.linearizer = linearizer;
     problem = linearizer.problem;
     this.rowLimit = rowLimit;
-    KeptRows rows = problem.curved || problem.forgetting.windowed() ? new KeptRows(problem) : null;
+    KeptRows rows = problem.keepsRows() ? new KeptRows(problem) : null;
     kept = rows;
     window =
         rows != null && problem.forgetting.windowed() ? new SlidingWindow(linearizer, rows) : null;

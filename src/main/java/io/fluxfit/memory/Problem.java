@@ -84,6 +84,11 @@ public final class Problem {
     return absoluteWeights && loss.isSquared() && errors != Errors.CLASSICAL;
   }
 
+  /** Whether a window has to let rows go, or a curved loss to linearise them again. */
+  public boolean keepsRows() {
+    return curved || forgetting.windowed();
+  }
+
   /** Whether whole summaries of {@link Blocks} would cost too much time and heap. */
   public boolean isWide() {
     return parameters > MOST_NARROW_PARAMETERS;

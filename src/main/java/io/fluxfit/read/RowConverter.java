@@ -27,7 +27,6 @@ final class RowConverter {
 
   private final @Nullable RowFilter outOfRun;
 
-
   /** Whether even a row of plain numbers takes more than copying. */
   private final boolean judgesEachRow;
 

@@ -4,7 +4,6 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.format.InputException;
 import io.fluxfit.formula.Model;
-import io.fluxfit.read.cell.PartRule;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

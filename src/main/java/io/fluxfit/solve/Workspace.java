@@ -22,6 +22,7 @@ public final class Workspace {
   public final Constraints constraints;
   public final StartingValues starts;
   public final Linearizer linearizer;
+
   /** Whether other fits are using the other cores, so that a search had best keep to its own. */
   public boolean coresAreBusy;
 

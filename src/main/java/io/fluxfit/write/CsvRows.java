@@ -1,8 +1,5 @@
 package io.fluxfit.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.io.NumberOutput;
 import io.fluxfit.text.Printable;
 import java.io.IOException;
 import java.io.OutputStream;

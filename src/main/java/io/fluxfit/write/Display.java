@@ -1,16 +1,17 @@
 package io.fluxfit.write;
 
-import java.time.Instant;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 import static java.time.ZoneOffset.UTC;
+
 import io.fluxfit.fit.Skip;
 import io.fluxfit.text.Printable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers and users' text as a person reads them, the same in every locale. */
 public final class Display {

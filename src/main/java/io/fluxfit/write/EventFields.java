@@ -20,7 +20,6 @@ import io.fluxfit.fit.Step;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of each type of event, in JSON's order. A result's are in {@link ResultFields}. */
@@ -31,8 +30,7 @@ final class EventFields {
           field("fit", TEXT, Event::fit),
           field("key", TEXT_OR_NULL, Event::key),
           field("optimizer", TEXT, Event::optimizer),
-          EventField.<Event>field(
-                  "time", TEXT_OR_NULL, event -> Display.time(event.time()))
+          EventField.<Event>field("time", TEXT_OR_NULL, event -> Display.time(event.time()))
               .inCsv(EventField.TRAILING)
               .describedAs("Of its row, or of the latest row learned: ISO 8601, in UTC."),
           EventField.<Event>field(

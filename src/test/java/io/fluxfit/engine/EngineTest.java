@@ -72,6 +72,17 @@ class EngineTest {
     assertThat(engine.totals().problems()).containsExactly("row 20001: missing, no value for y");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {LINE, "y = a*x^p + b"})
+  void stepsAreTheSameWithoutTheStatisticsOfResults(String formula) {
+    Table table = Table.line(3, 400);
+    assertThat(table.steps(Fitter.of(formula, "x")))
+        .isEqualTo(
+            Table.only(
+                Step.class,
+                table.events(Fitter.of(formula, "x"), Event.Type.STEP, Event.Type.RESULT)));
+  }
+
   @Test
   void regroupedRowsSurviveJumpsOfTheClock() {
     Table table = Table.line(1, 600);

@@ -11,9 +11,11 @@ import io.fluxfit.time.TimeFormat.DateOrder;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -38,6 +40,8 @@ class ReadingPropertiesTest {
       long digits = random.nextLong() >> random.nextInt(64);
       String x = BigDecimal.valueOf(digits, random.nextInt(22)).toPlainString();
       String y = Double.toString(random.nextGaussian() * Math.pow(10, random.nextInt(40) - 20));
+      // Halfway between two doubles, or next to that.
+      if (row % 3 == 0) y = random.nextLong(1L << 52, 1L << 53) + pick(random, ".5", ".49", ".51");
       text.append(x).append(',').append(y).append('\n');
       expected.add(
           RowsAsText.plain(Double.parseDouble(x)) + " " + RowsAsText.plain(Double.parseDouble(y)));
@@ -157,6 +161,55 @@ class ReadingPropertiesTest {
     RowsAsText reading = new RowsAsText("y ~ x", options);
     assertThat(reading.file(text.toString()))
         .isEqualTo(reading.pipe(text.toString().getBytes(UTF_8), 30));
+  }
+
+  /** Objects of one shape are compared with the first, and not parsed. */
+  @Property(seed = "6", tries = 120)
+  void soItDoesInJson(@ForAll long seed) {
+    Random random = new Random(seed);
+    String shape =
+        pick(
+            random,
+            "{'k':%s,'x':%s,'y':%s,'n':%s}\n",
+            "{ 'n': %s, 'y': %s, 'k': %s, 'x': %s }\r\n",
+            "{\n  'y': %s,\n  'tags': {'l': [%s]},\n  'k': %s,\n  'x': %s\n},\n",
+            "{'x':%s,'y':%s,'x':%s,'k':%s},",
+            "{'a rather long name':%s,'x':%s,'y':%s,'n':%s}\n\n");
+    String[] odd =
+        ("null|true|false|nul|-0|0|-0.0|01|1.|.5|-|+1|1e3|-2.5E-2|1e|1e999|NaN|12345678901234567.5"
+                + "|''|' 3 '|'2,5'|'NA'|'-200'|-200|'\u00e9'|'\u20ac'|'a\\'b'|'a\tb'|'}'|'|[1]|{}|1 "
+                + "|'2026-03-04T05:06:07Z'|'2026-03-04T05:06:08.5Z'|'2026-03-05T00:00:00Z'")
+            .split("\\|", -1);
+    StringBuilder text = new StringBuilder("{'k':1,'x':1,'y':2,'n':3}\n");
+    while (text.length() < 8000) {
+      Object[] values = new Object[4];
+      Arrays.setAll(values, i -> random.nextInt(12) == 0 ? pick(random, odd) : "2.5");
+      text.append(text.length() < 1000 ? shape.replace("%s", "1") : shape.formatted(values));
+    }
+    ReadOptions.Builder options = ReadOptions.builder().key(random.nextBoolean() ? "k" : null);
+    if (random.nextInt(3) == 0) options.missing(List.of("-200")).where("n != 'NA'");
+    RowsAsText reading = new RowsAsText("y ~ x", options);
+    String json = text.toString().replace('\'', '"');
+    assertThat(reading.file(json)).isEqualTo(reading.pipe(json.getBytes(UTF_8), 30));
+  }
+
+  /** A timestamp of the same day as the one before is read from its time of day alone. */
+  @Property(seed = "7", tries = 40)
+  void aLogsTimesAreThoseOfJavaTime(@ForAll long seed) {
+    Random random = new Random(seed);
+    ZoneOffset offset = ZoneOffset.ofHours(random.nextInt(-1, 3));
+    Instant time = Instant.ofEpochSecond(random.nextInt(2_000_000_000));
+    StringBuilder text = new StringBuilder("at,y\n");
+    List<String> expected = new ArrayList<>();
+    for (int row = 0; row < 300; row++) {
+      time = time.plusMillis(250L * random.nextInt(4000));
+      String seconds = RowsAsText.plain(time.toEpochMilli() / 1e3);
+      text.append(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atOffset(offset)));
+      text.append(row % 50 == 49 ? ",\n" : ",2\n");
+      expected.add(seconds + (row % 50 == 49 ? " ? @" : " 2 @") + seconds);
+    }
+    assertThat(new RowsAsText("y ~ at", ReadOptions.builder().time("at")).file(text.toString()))
+        .isEqualTo(expected);
   }
 
   @Property(seed = "4", tries = 500)

@@ -47,6 +47,8 @@ class TimeSorterTest {
           batch.setFirstLine(line);
           for (int left = 1 + random.nextInt(60); left > 0; left--, line++) {
             int row = randomRow(batch, random, line > 1);
+            // A batch that is in order is merged as it stands.
+            if (batch.line(0) % 2 == 0) batch.setTime(row, Math.floorDiv(line, 5));
             if (batch.skipped(row) == null) time = batch.time(row);
             expected.add(
                 new Written(

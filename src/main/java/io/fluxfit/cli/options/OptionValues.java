@@ -49,11 +49,11 @@ public final class OptionValues {
     return new ITypeConverter<>() {
       @Override
       public T convert(String text) {
-      try {
-        return reader.apply(text);
-      } catch (IllegalArgumentException wrong) {
-        throw new TypeConversionException(wrong.getMessage());
-      }
+        try {
+          return reader.apply(text);
+        } catch (IllegalArgumentException wrong) {
+          throw new TypeConversionException(wrong.getMessage());
+        }
       }
     };
   }

@@ -1,6 +1,5 @@
 package io.fluxfit.read.cell;
 
-import io.fluxfit.read.text.Swar;
 import io.fluxfit.read.text.NumberParser;
 import java.util.Arrays;
 

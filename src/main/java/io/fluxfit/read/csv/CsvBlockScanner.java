@@ -18,7 +18,6 @@ public final class CsvBlockScanner extends CellBlock {
   /** No run of digits ends at this byte. */
   private static final byte NO_MARK = '0';
 
-
   /** For each cell, its decimal mark or else 0, and the byte that should end it. */
   private final byte[] marks;
 

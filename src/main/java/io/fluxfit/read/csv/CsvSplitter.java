@@ -26,7 +26,6 @@ final class CsvSplitter extends RowSplitter {
     UNDECIDED
   }
 
-
   private final CsvDialect table;
   private final ColumnSlots columns;
   private final int[] slotOf;

@@ -1,16 +1,16 @@
 package io.fluxfit.read.json;
 
-import java.util.stream.IntStream;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.format.InputException;
+import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.ColumnSlots;
 import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.RowSplitter;
 import io.fluxfit.read.text.Utf8;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where each JSON object starts and ends, so that a broken one costs one row, and one that is
@@ -146,7 +146,8 @@ final class JsonSplitter extends RowSplitter {
     boolean opensFirst = nested && (names.takesAll() || to - from > LONGEST_SPARSE_ROW);
     if (opensFirst && envelope.open(bytes, from, to)) return false;
     boolean sampled = opensFirst && to - from > LONGEST_SPARSE_ROW && !envelope.foundOwnValue();
-    IntStream.Builder slots = to < shapeLimit && ++shapeless > patience ? IntStream.builder() : null;
+    IntStream.Builder slots =
+        to < shapeLimit && ++shapeless > patience ? IntStream.builder() : null;
     fields.slotsRead = slots;
     fields.read(bytes, from, to, sampled && names.takesAll());
     boolean hasTarget = targetSlot >= 0 && cells.has(targetSlot);
@@ -155,7 +156,8 @@ final class JsonSplitter extends RowSplitter {
   }
 
   private void learnShape(IntStream.Builder slots, int to) {
-    shape = JsonShape.of(bytes, position, to, slots.build().toArray(), Objects.requireNonNull(marks));
+    shape =
+        JsonShape.of(bytes, position, to, slots.build().toArray(), Objects.requireNonNull(marks));
     shapeless = 0;
     patience = Math.min(MOST_PATIENCE, 2 * patience);
   }
