@@ -1,5 +1,6 @@
 package io.fluxfit.fit;
 
+import io.fluxfit.linalg.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -77,7 +78,7 @@ public final class Batch {
   /** An empty batch with room for {@code capacity} rows; it grows as needed. */
   public Batch(int columnCount, int capacity) {
     this.capacity = Math.max(1, capacity);
-    columns = new double[columnCount][this.capacity];
+    columns = Vectors.matrix(columnCount, this.capacity);
   }
 
   /** The same with named columns, which a fit finds by their names in any order. */

@@ -41,7 +41,7 @@ final class BlockScores {
 
     private ScoredBlock(int unknowns, Summary summary, double usualDecay) {
       score = new double[unknowns];
-      share = new double[unknowns][unknowns];
+      share = Vectors.matrix(unknowns, unknowns);
       weight = summary.system.weight();
       mass = summary.mass();
       rows = summary.effectiveCount();

@@ -202,7 +202,7 @@ public final class Covariance {
 
   /** The matrix F, with one column for each parameter. */
   public double[][] factor() {
-    double[][] factor = new double[isKnown() ? order.length : 0][order.length];
+    double[][] factor = Vectors.matrix(isKnown() ? order.length : 0, order.length);
     for (int j = 0; j < factor.length; j++) {
       double root = Math.sqrt(triangle.r[j][j]);
       for (int k = j; k < order.length; k++)
@@ -216,7 +216,7 @@ public final class Covariance {
     if (!isKnown()) return new double[0][];
     int count = order.length;
     double[][] roots = inverseRoots();
-    double[][] covariance = new double[count][count];
+    double[][] covariance = Vectors.matrix(count, count);
     for (int j = 0; j < count; j++) {
       for (int k = j; k < count; k++) {
         double value =

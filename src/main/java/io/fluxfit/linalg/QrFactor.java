@@ -13,7 +13,7 @@ public final class QrFactor {
   public final double[][] r;
 
   public QrFactor(int size) {
-    r = new double[size][size];
+    r = Vectors.matrix(size, size);
   }
 
   public QrFactor copy() {

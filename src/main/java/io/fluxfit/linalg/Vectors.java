@@ -4,6 +4,13 @@ package io.fluxfit.linalg;
 public final class Vectors {
   private Vectors() {}
 
+  /** Of zeros. The JIT leaves {@code new double[rows][columns]} to a slow call into the JVM. */
+  public static double[][] matrix(int rows, int columns) {
+    double[][] matrix = new double[rows][];
+    for (int j = 0; j < rows; j++) matrix[j] = new double[columns];
+    return matrix;
+  }
+
   public static void subtract(double[] target, double times, double[] source, int from, int to) {
     for (int i = from; i < to; i++) target[i] -= times * source[i];
   }

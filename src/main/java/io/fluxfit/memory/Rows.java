@@ -1,5 +1,6 @@
 package io.fluxfit.memory;
 
+import io.fluxfit.linalg.Vectors;
 import io.fluxfit.state.schema.Doubles;
 import io.fluxfit.state.schema.RowsRecord;
 import java.util.Arrays;
@@ -23,7 +24,7 @@ public final class Rows {
 
   public Rows(int variables, int capacity) {
     this.capacity = capacity;
-    values = new double[variables][capacity];
+    values = Vectors.matrix(variables, capacity);
   }
 
   public double @Nullable [] weights() {

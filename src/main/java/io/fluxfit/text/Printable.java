@@ -27,8 +27,11 @@ public final class Printable {
 
   /** All of the text, on one line. */
   public static String of(String text) {
-    StringBuilder shown = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
+    int plain = 0;
+    while (plain < text.length() && !needsEscape(text.charAt(plain))) plain++;
+    if (plain == text.length()) return text;
+    StringBuilder shown = new StringBuilder(text.substring(0, plain));
+    for (int i = plain; i < text.length(); i++) {
       char c = text.charAt(i);
       if (needsEscape(c)) shown.append(escape(c));
       else shown.append(c);

@@ -39,8 +39,11 @@ public final class EventCsv implements EventWriter {
   /** The columns of each field, by its name. Types of event share them by sharing a name. */
   private final Map<String, List<Column>> columns = new LinkedHashMap<>();
 
-  private final Map<Event.Type, Map<String, EventField<?>>> columnsByType =
-      new EnumMap<>(Event.Type.class);
+  /** A field's columns, and the field if the type of event has it. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Cells(@Nullable EventField<?> field, Column[] columns) {}
+
+  private final Map<Event.Type, Cells[]> cellsByType = new EnumMap<>(Event.Type.class);
 
   /** Writes the header at once. */
   public EventCsv(OutputStream out, Settings settings, Set<Event.Type> types) throws IOException {
@@ -118,15 +121,21 @@ public final class EventCsv implements EventWriter {
 
   @Override
   public void write(Event event) throws IOException {
-    Map<String, EventField<?>> own =
-        columnsByType.computeIfAbsent(event.type(), EventCsv::columnsOf);
-    csv.text(event.type().label());
-    for (Map.Entry<String, List<Column>> ofField : columns.entrySet()) {
-      EventField<?> field = own.get(ofField.getKey());
-      Object value = field == null ? null : field.valueIn(event);
-      for (Column column : ofField.getValue()) cell(part(value, column.path));
+    Event.Type type = event.type();
+    csv.text(type.label());
+    for (Cells cells : cellsByType.computeIfAbsent(type, this::cellsOf)) {
+      Object value = cells.field == null ? null : cells.field.valueIn(event);
+      for (Column column : cells.columns) cell(part(value, column.path));
     }
     csv.endRow();
+  }
+
+  private Cells[] cellsOf(Event.Type type) {
+    Map<String, EventField<?>> own = columnsOf(type);
+    return columns.entrySet().stream()
+        .filter(field -> !field.getValue().isEmpty())
+        .map(field -> new Cells(own.get(field.getKey()), field.getValue().toArray(Column[]::new)))
+        .toArray(Cells[]::new);
   }
 
   private static @Nullable Object part(@Nullable Object whole, String[] path) {

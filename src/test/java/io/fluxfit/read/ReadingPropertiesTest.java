@@ -40,6 +40,7 @@ class ReadingPropertiesTest {
       long digits = random.nextLong() >> random.nextInt(64);
       String x = BigDecimal.valueOf(digits, random.nextInt(22)).toPlainString();
       String y = Double.toString(random.nextGaussian() * Math.pow(10, random.nextInt(40) - 20));
+      if (row % 3 == 1) y = (digits >> random.nextInt(40)) + "E" + random.nextInt(-25, 25);
       // Halfway between two doubles, or next to that.
       if (row % 3 == 0) y = random.nextLong(1L << 52, 1L << 53) + pick(random, ".5", ".49", ".51");
       text.append(x).append(',').append(y).append('\n');

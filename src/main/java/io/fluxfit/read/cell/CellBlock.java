@@ -82,8 +82,7 @@ public abstract class CellBlock {
       return at;
     }
     if (count == 0 || count > NumberParser.LONGEST_PLAIN) return from;
-    double value =
-        count <= NumberParser.LONG_DIGITS ? NumberParser.scaleLong(digits, decimals) : Double.NaN;
+    double value = NumberParser.scaleIfExact(digits, count, decimals);
     numbers[cell] = Double.isNaN(value) ? NumberParser.inexact(text, from, at, mark) : value;
     return at;
   }

@@ -9,15 +9,16 @@ public final class NumberParser {
   public static final int EXACT_DIGITS = 15;
 
   /** So many fit in a long. */
-  public static final int LONG_DIGITS = 18;
+  private static final int LONG_DIGITS = 18;
 
   /** So many digits cannot be too large for a double. */
   public static final int LONGEST_PLAIN = 300;
 
   private static final int LONGEST = 400;
+  private static final int NO_EXPONENT = Integer.MIN_VALUE;
   private static final double[] POWERS = {
     1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
-    1e18
+    1e18, 1e19, 1e20, 1e21, 1e22
   };
 
   private byte shownMark;
@@ -28,10 +29,15 @@ public final class NumberParser {
     return digits / POWERS[decimals];
   }
 
-  /** The same for up to {@link #LONG_DIGITS}; NaN if it is too near a tie to tell. */
-  public static double scaleLong(long digits, int decimals) {
-    // The rounded quotient is corrected by its remainder.
-    double power = POWERS[decimals];
+  /** The same for any number of digits and decimals; NaN where it takes {@link #inexact}. */
+  public static double scaleIfExact(long digits, int count, int decimals) {
+    if (count > LONG_DIGITS || Math.abs(decimals) >= POWERS.length) return Double.NaN;
+    if (count > EXACT_DIGITS) return decimals < 0 ? Double.NaN : quotient(digits, POWERS[decimals]);
+    return decimals < 0 ? digits * POWERS[-decimals] : scale(digits, decimals);
+  }
+
+  /** Corrects the rounded quotient by its remainder; NaN if that leaves it too near a tie. */
+  private static double quotient(long digits, double power) {
     double rounded = (double) digits;
     double guess = rounded / power;
     double product = guess * power;
@@ -84,9 +90,14 @@ public final class NumberParser {
       }
     }
     if (count == 0) return Double.NaN;
-    if (at < to) return isExponent(bytes, at, to) ? inexact(bytes, from, to, mark) : Double.NaN;
-    if (count > EXACT_DIGITS) return inexact(bytes, from, to, mark);
-    return scale(negative ? -digits : digits, markAt < 0 ? 0 : to - markAt - 1);
+    int exponent = at == to ? 0 : exponent(bytes, at, to);
+    if (exponent == NO_EXPONENT) return Double.NaN;
+    int decimals = (markAt < 0 ? 0 : at - markAt - 1) - exponent;
+    // Nineteen digits that start low, as nanoseconds since 1970 do, fit in a long too.
+    boolean whole = markAt < 0 && decimals == 0 && count == 19 && bytes[at - count] < '9';
+    double value = whole ? (double) digits : scaleIfExact(digits, count, decimals);
+    if (Double.isNaN(value)) return inexact(bytes, from, to, mark);
+    return negative ? 0 - value : value;
   }
 
   /** The nearest double to a well-formed number of any length; NaN if it is too large. */
@@ -100,12 +111,16 @@ public final class NumberParser {
     return Double.isInfinite(value) ? Double.NaN : value;
   }
 
-  private static boolean isExponent(byte[] bytes, int at, int to) {
-    if ((bytes[at++] | 0x20) != 'e') return false;
-    if (at < to && (bytes[at] == '-' || bytes[at] == '+')) at++;
-    if (at == to) return false;
-    while (at < to && Utf8.isDigit(bytes[at])) at++;
-    return at == to;
+  /** The exponent that fills these bytes, or a lesser one that is out of any range too. */
+  private static int exponent(byte[] bytes, int at, int to) {
+    if ((bytes[at++] | 0x20) != 'e') return NO_EXPONENT;
+    boolean negative = at < to && bytes[at] == '-';
+    if (negative || (at < to && bytes[at] == '+')) at++;
+    if (at == to) return NO_EXPONENT;
+    int size = 0;
+    for (; at < to && Utf8.isDigit(bytes[at]); at++)
+      size = Math.min(10 * LONGEST, 10 * size + (bytes[at] - '0'));
+    return at < to ? NO_EXPONENT : negative ? -size : size;
   }
 
   /**
