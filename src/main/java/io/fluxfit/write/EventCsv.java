@@ -41,9 +41,9 @@ public final class EventCsv implements EventWriter {
 
   /** A field's columns, and the field if the type of event has it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Cells(@Nullable EventField<?> field, Column[] columns) {}
+  private record FieldColumns(@Nullable EventField<?> field, Column[] columns) {}
 
-  private final Map<Event.Type, Cells[]> cellsByType = new EnumMap<>(Event.Type.class);
+  private final Map<Event.Type, FieldColumns[]> cellsByType = new EnumMap<>(Event.Type.class);
 
   /** Writes the header at once. */
   public EventCsv(OutputStream out, Settings settings, Set<Event.Type> types) throws IOException {
@@ -123,19 +123,21 @@ public final class EventCsv implements EventWriter {
   public void write(Event event) throws IOException {
     Event.Type type = event.type();
     csv.text(type.label());
-    for (Cells cells : cellsByType.computeIfAbsent(type, this::cellsOf)) {
+    for (FieldColumns cells : cellsByType.computeIfAbsent(type, this::cellsOf)) {
       Object value = cells.field == null ? null : cells.field.valueIn(event);
       for (Column column : cells.columns) cell(part(value, column.path));
     }
     csv.endRow();
   }
 
-  private Cells[] cellsOf(Event.Type type) {
+  private FieldColumns[] cellsOf(Event.Type type) {
     Map<String, EventField<?>> own = columnsOf(type);
     return columns.entrySet().stream()
         .filter(field -> !field.getValue().isEmpty())
-        .map(field -> new Cells(own.get(field.getKey()), field.getValue().toArray(Column[]::new)))
-        .toArray(Cells[]::new);
+        .map(
+            field ->
+                new FieldColumns(own.get(field.getKey()), field.getValue().toArray(Column[]::new)))
+        .toArray(FieldColumns[]::new);
   }
 
   private static @Nullable Object part(@Nullable Object whole, String[] path) {
