@@ -77,6 +77,10 @@ tests:
         values: 0+100x15
       - series: fluxfit_skipped_total{fit="picky", reason="filtered"}
         values: 0+900x15
+      - series: fluxfit_skipped_total{fit="picky", reason="no_target"}
+        values: 0+900x15
+      - series: fluxfit_skipped_total{fit="picky", reason="between_runs"}
+        values: 0+900x15
       - series: fluxfit_skipped_total{fit="picky", reason="missing"}
         values: 0+1x15
       - series: fluxfit_observations_total{fit="idle"}

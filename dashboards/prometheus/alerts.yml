@@ -43,12 +43,12 @@ groups:
           summary: "{{ $labels.fit }}{{ with $labels.key }}/{{ . }}{{ end }} may {{ if gt $value 0.0 }}reach its limit in {{ $value | humanizeDuration }}{{ else }}have reached its limit{{ end }}"
           action: Plan the replacement. The Fleet dashboard has the likely time and the latest.
 
-      # Rows that a filter, a sequence number or the retained flag drops are dropped on purpose.
+      # A filter, runs, a join, a sequence number and the retained flag drop rows on purpose.
       - alert: ManyRowsSkipped
         expr: |
-          sum by (fit) (rate(fluxfit_skipped_total{reason!~"filtered|repeated|retained"}[5m]))
+          sum by (fit) (rate(fluxfit_skipped_total{reason!~"filtered|between_runs|no_target|repeated|retained"}[5m]))
           / (
-            sum by (fit) (rate(fluxfit_skipped_total{reason!~"filtered|repeated|retained"}[5m]))
+            sum by (fit) (rate(fluxfit_skipped_total{reason!~"filtered|between_runs|no_target|repeated|retained"}[5m]))
             + sum by (fit) (rate(fluxfit_observations_total[5m]))
           ) > 0.1
         for: 5m

@@ -121,14 +121,14 @@ def races() -> Iterator[Race]:
     )
 
     path = inputs.line(3_000_000)
-    for flags, name, target in (
+    for flags, name, goal in (
         ([], "running", 1.5),
         (["--window=1000"], "rolling", 2),
     ):
         yield Race(
             f"`{' '.join(['--emit=step', *flags])}`, 3 million rows",
             f"DuckDB's {name} regr_slope, as JSON",
-            target,
+            goal,
             fit(LINE, path, "--emit=step", *flags),
             peer(f"duckdb_{name}", path),
             each_row=True,
