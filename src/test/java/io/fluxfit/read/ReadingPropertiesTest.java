@@ -164,6 +164,20 @@ class ReadingPropertiesTest {
         .isEqualTo(reading.pipe(text.toString().getBytes(UTF_8), 30));
   }
 
+  @Property(seed = "8", tries = 10)
+  void longWholeNumbersAreReadWhereTheDecimalMarkIsAlsoTheSeparator(@ForAll long seed) {
+    Random random = new Random(seed);
+    StringBuilder text = new StringBuilder("x,y\n");
+    List<String> expected = new ArrayList<>();
+    for (int row = 0; row < 300; row++) {
+      long x = random.nextLong();
+      text.append(x).append(",\"2,5\"\n");
+      expected.add(RowsAsText.plain((double) x) + " 2.5");
+    }
+    ReadOptions.Builder options = ReadOptions.builder().decimal(ReadOptions.Decimal.COMMA);
+    assertThat(new RowsAsText("y ~ x", options).file(text.toString())).isEqualTo(expected);
+  }
+
   /** Objects of one shape are compared with the first, and not parsed. */
   @Property(seed = "6", tries = 120)
   void soItDoesInJson(@ForAll long seed) {

@@ -54,7 +54,7 @@ public abstract class CellBlock {
    * Reads a minus, digits and decimals into a cell, and returns where they end. If there is no
    * digit, or too many, that is {@code from}. Some other byte must follow.
    */
-  protected final int readDecimal(byte[] text, int from, int cell, byte mark) {
+  protected final int readDecimal(byte[] text, int from, int cell, int mark) {
     int at = from;
     boolean negative = text[at] == '-';
     if (negative) at++;

@@ -15,8 +15,8 @@ import java.util.function.IntPredicate;
 public final class CsvBlockScanner extends CellBlock {
   private static final int UNUSUAL = -1;
 
-  /** No run of digits ends at this byte. */
-  private static final byte NO_MARK = '0';
+  /** No byte is equal to this. */
+  private static final int NO_MARK = 1 << Byte.SIZE;
 
   /** For each cell, its decimal mark or else 0, and the byte that should end it. */
   private final byte[] marks;

@@ -101,11 +101,11 @@ public final class NumberParser {
   }
 
   /** The nearest double to a well-formed number of any length; NaN if it is too large. */
-  public static double inexact(byte[] bytes, int from, int to, byte mark) {
+  public static double inexact(byte[] bytes, int from, int to, int mark) {
     if (mark != '.') {
       byte[] pointed = Arrays.copyOfRange(bytes, from, to);
       for (int at = 0; at < pointed.length; at++) if (pointed[at] == mark) pointed[at] = '.';
-      return inexact(pointed, 0, pointed.length, (byte) '.');
+      return inexact(pointed, 0, pointed.length, '.');
     }
     double value = JavaDoubleParser.parseDouble(bytes, from, to - from);
     return Double.isInfinite(value) ? Double.NaN : value;
