@@ -76,13 +76,13 @@ public abstract class CellBlock {
       decimals = at - point;
     }
     int count = at - first;
-    if (negative) digits = -digits;
     if (count > 0 && count <= NumberParser.EXACT_DIGITS) {
-      numbers[cell] = NumberParser.scale(digits, decimals);
+      numbers[cell] = NumberParser.scale(negative ? -digits : digits, decimals);
       return at;
     }
     if (count == 0 || count > NumberParser.LONGEST_PLAIN) return from;
     double value = NumberParser.scaleIfExact(digits, count, decimals);
+    if (negative) value = -value;
     numbers[cell] = Double.isNaN(value) ? NumberParser.inexact(text, from, at, mark) : value;
     return at;
   }

@@ -90,6 +90,8 @@ public final class NumberParser {
       }
     }
     if (count == 0) return Double.NaN;
+    if (at == to && count <= EXACT_DIGITS)
+      return scale(negative ? -digits : digits, markAt < 0 ? 0 : to - markAt - 1);
     int exponent = at == to ? 0 : exponent(bytes, at, to);
     if (exponent == NO_EXPONENT) return Double.NaN;
     int decimals = (markAt < 0 ? 0 : at - markAt - 1) - exponent;
@@ -97,7 +99,7 @@ public final class NumberParser {
     boolean whole = markAt < 0 && decimals == 0 && count == 19 && bytes[at - count] < '9';
     double value = whole ? (double) digits : scaleIfExact(digits, count, decimals);
     if (Double.isNaN(value)) return inexact(bytes, from, to, mark);
-    return negative ? 0 - value : value;
+    return negative ? -value : value;
   }
 
   /** The nearest double to a well-formed number of any length; NaN if it is too large. */
