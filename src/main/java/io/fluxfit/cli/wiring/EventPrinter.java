@@ -1,5 +1,6 @@
 package io.fluxfit.cli.wiring;
 
+import io.fluxfit.cli.console.Messages;
 import io.fluxfit.cli.console.WholeLineBuffer;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Settings;
@@ -12,9 +13,11 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +64,7 @@ public final class EventPrinter implements AutoCloseable {
   synchronized void write(Event event) {
     if (!printed.contains(event.type())) return;
     while (waiting.size() >= block && !closed) await(0);
-    if (closed) printing.join();
+    if (closed) awaitEnd();
     waiting.add(event);
     if (waiting.size() == 1 || waiting.size() == block) notifyAll();
   }
@@ -109,6 +112,15 @@ public final class EventPrinter implements AutoCloseable {
   @Override
   public void close() {
     end();
-    printing.join();
+    awaitEnd();
+  }
+
+  /** Each caller gets an exception of its own, since one cannot suppress itself. */
+  private void awaitEnd() {
+    try {
+      printing.join();
+    } catch (CompletionException e) {
+      throw new IllegalStateException(Messages.describe(Objects.requireNonNull(e.getCause())), e);
+    }
   }
 }
