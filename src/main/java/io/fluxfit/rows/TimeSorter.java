@@ -163,6 +163,7 @@ public final class TimeSorter implements AutoCloseable {
     Collections.sort(held);
     runs.add(held.iterator());
     for (HeldBatch batch : ordered) runs.add(batch.iterator());
+    // So each batch can be collected as soon as its last row is taken.
     ordered.clear();
     return new MergedRows(runs);
   }

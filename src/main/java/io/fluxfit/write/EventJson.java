@@ -29,7 +29,7 @@ public final class EventJson {
       JsonBuffer json = new JsonBuffer();
       json.append(JsonBuffer.label('{', "type"));
       json.value(type.label());
-      start = json.copyFrom(0);
+      start = json.toBytes();
       List<EventField<?>> all = new ArrayList<>(EventFields.COMMON);
       all.addAll(EventFields.of(type));
       fields = all.toArray(new EventField<?>[0]);
@@ -42,7 +42,7 @@ public final class EventJson {
 
   /** One event in UTF-8, with no line end. */
   public static byte[] bytes(Event event) {
-    return write(event, new JsonBuffer(), null).copyFrom(0);
+    return write(event, new JsonBuffer(), null).toBytes();
   }
 
   /** One event, with no line end. */

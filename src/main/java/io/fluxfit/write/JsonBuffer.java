@@ -40,7 +40,7 @@ final class JsonBuffer extends TextBuffer {
   static byte[] label(char before, String name) {
     JsonBuffer label = new JsonBuffer();
     label.name(before, name);
-    return label.copyFrom(0);
+    return label.toBytes();
   }
 
   private void name(char before, String name) {

@@ -71,12 +71,8 @@ class TextBuffer {
     size = 0;
   }
 
-  final int size() {
-    return size;
-  }
-
-  final byte[] copyFrom(int start) {
-    return Arrays.copyOfRange(bytes, start, size);
+  final byte[] toBytes() {
+    return Arrays.copyOf(bytes, size);
   }
 
   @Override
