@@ -19,6 +19,7 @@ final class Gradient {
   private final BitSet isLinear = new BitSet();
   private final boolean allLinear;
   private final boolean kinked;
+  private final boolean oneRate;
 
   /**
    * @param symbols the names by which the curve reads its parameters, in their order
@@ -39,6 +40,26 @@ final class Gradient {
     kinked =
         !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
             || !Collections.disjoint(inSteps, derivatives.keySet());
+    oneRate =
+        linear.size() == symbols.size() - 1
+            && isRate(symbols.get(isLinear.nextClearBit(0)), curve, false);
+  }
+
+  /** Whether the symbol occurs once, as a factor of an exponent whose power is a term's factor. */
+  private static boolean isRate(String symbol, Expr node, boolean inExponent) {
+    if (node.op == Op.NAME) return inExponent;
+    List<Expr> readers = node.operands.stream().filter(e -> e.names().contains(symbol)).toList();
+    if (readers.size() != 1) return false;
+    Expr reader = readers.get(0);
+    boolean isFirst = reader.equals(node.first());
+    return switch (node.op) {
+      case NEGATE, MULTIPLY -> isRate(symbol, reader, inExponent);
+      case DIVIDE -> (inExponent || isFirst) && isRate(symbol, reader, inExponent);
+      case ADD, SUBTRACT -> !inExponent && isRate(symbol, reader, false);
+      case EXP -> !inExponent && isRate(symbol, reader, true);
+      case POWER -> !inExponent && !isFirst && isRate(symbol, reader, true);
+      default -> false;
+    };
   }
 
   Expr by(int parameter) {
@@ -55,6 +76,10 @@ final class Gradient {
 
   boolean hasKinks() {
     return kinked;
+  }
+
+  boolean hasOneRate() {
+    return oneRate;
   }
 
   /** What is inside each {@code sin}, {@code cos} or {@code tan} that has a parameter. */

@@ -359,6 +359,14 @@ public final class Model {
     return gradient.hasKinks();
   }
 
+  /**
+   * Whether it is linear but for one rate or exponent, as in {@code a*exp(-t/tau) + c} or {@code
+   * a*x^b}.
+   */
+  public boolean hasOneRate() {
+    return gradient.hasOneRate();
+  }
+
   /** The fitted formula: the text with each parameter replaced by its number, in order. */
   public String substitute(List<String> numbers) {
     Map<String, String> byName = new LinkedHashMap<>();

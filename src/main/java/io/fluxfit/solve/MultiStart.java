@@ -171,14 +171,12 @@ public final class MultiStart {
   }
 
   /**
-   * Whether the search is along one smooth curve with few minima. On a stream it must also find the
-   * rivals that later rows may favour.
+   * Whether the search is for one rate, whose minima are few and broad. The place of a peak or a
+   * step has narrow ones, which several attempts can all miss. On a stream the search must also
+   * find the rivals that later rows may favour.
    */
   private boolean isSimple() {
-    return nonlinear.length == 1
-        && !frequencies.exist()
-        && !problem.model.hasKinks()
-        && budget.isUnlimited();
+    return problem.model.hasOneRate() && budget.isUnlimited();
   }
 
   /** Whether every attempt has converged on one minimum, which explains more than chance. */
