@@ -3,8 +3,8 @@ package io.fluxfit.engine;
 import java.util.Collection;
 
 /**
- * Makes the last descents and results of many keys on all cores, a {@link Lane} on each. A result
- * depends on its key's rows alone, so neither the lanes nor the clock change any.
+ * Makes the last descents and results of many keys on all cores, a {@link Lane} on each. No key's
+ * descent reads another's, so neither the lanes nor the clock change a result.
  */
 final class ParallelFinish {
   /** The lanes start no key after this long, so that questions and cancellation get a turn. */

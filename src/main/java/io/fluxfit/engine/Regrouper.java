@@ -81,7 +81,11 @@ final class Regrouper {
         String key = batch.key(row);
         int number = key == null ? -1 : find(key);
         if (number >= 0 && cursors[number] == ends[number]) empty(number);
-        else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) return row;
+        else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) {
+          // The row goes straight to its fit, whose share of bad rows fades with the later ones.
+          if (number >= 0 && runs.holds(slots[number])) runs.drain();
+          return row;
+        }
       }
     }
     runs.drain();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.fluxfit.Engine;
 import io.fluxfit.Fitter;
+import io.fluxfit.Session;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Result;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -68,5 +70,44 @@ class LanesTest {
             .subscribeOn(Schedulers.parallel())
             .block(Duration.ofMinutes(1));
     assertThat(alone).isEqualTo(shared);
+  }
+
+  @Test
+  void malformedRowsDoNotOvertakeTheRunsBeforeThem() {
+    Batch batch = new Batch(2, 8_500);
+    for (int i = 0; i < 8_500; i++) {
+      batch.set(0, batch.addRow(), i % 17);
+      batch.set(1, i, 2 * (i % 17) + Math.sin(i));
+      batch.setKey(i, "broken");
+      if (i >= 6_000) batch.skip(i, Skip.MALFORMED);
+    }
+    Engine engine =
+        Fitter.of(Table.LINE, "x").halfLife(500).build().engine(Set.of(Event.Type.RESULT));
+    Table.feed(engine, batch);
+    Result result = Table.only(Result.class, Table.finish(engine)).get(0);
+
+    assertThat(result.usable()).isFalse();
+    assertThat(result.reason()).contains("malformed");
+  }
+
+  @Test
+  void aQuestionAndAStopAmidTheFinishLoseNoKey() {
+    try (Session session = DECAY.session(Set.of(Event.Type.RESULT))) {
+      Flux<Result> results = session.events(Flux.just(fleet())).cast(Result.class);
+      List<Result> all =
+          results
+              .concatMap(
+                  result -> {
+                    if (!"s0".equals(result.key())) return Mono.just(result);
+                    return session
+                        .ask(engine -> engine.results("s599"))
+                        .doOnNext(answer -> session.stop())
+                        .thenReturn(result);
+                  })
+              .collectList()
+              .block(Duration.ofMinutes(1));
+
+      assertThat(all).hasSize(KEYS).allMatch(result -> result.history().observations() == ROWS - 1);
+    }
   }
 }
