@@ -51,7 +51,7 @@ public final class Fitter {
   private final Workload workload;
 
   Fitter(Settings settings, List<FitObserver> observers) {
-    this.settings = observers.isEmpty() ? settings : settings.with(Setting.STEPS_ONLY, false);
+    this.settings = observers.isEmpty() ? settings : withStatistics(settings);
     this.observers = observers;
     workload = Workload.of(settings, !observers.isEmpty());
   }
@@ -126,7 +126,7 @@ public final class Fitter {
    * @throws Store.Failure if the store is damaged or was made for another fit
    */
   public LiveFit start(Store store) {
-    return LiveSession.start(settings, observers, store);
+    return LiveSession.start(withStatistics(settings), observers, store);
   }
 
   /**
@@ -172,12 +172,16 @@ public final class Fitter {
    * @throws Store.Failure if the store is damaged or was made for another fit
    */
   public Session session(Set<Event.Type> types, Store store, Map<String, String> meaning) {
-    return new EngineSession(newEngine(types), workload, store, meaning);
+    return new EngineSession(newEngine(withStatistics(settings), types), workload, store, meaning);
   }
 
   /** A new engine that emits these types, for a caller that does its own scheduling. */
   public Engine engine(Set<Event.Type> types) {
     return newEngine(types);
+  }
+
+  private static Settings withStatistics(Settings settings) {
+    return settings.with(Setting.STEPS_ONLY, false);
   }
 
   private KeyedEngine newEngine(Set<Event.Type> types) {

@@ -172,7 +172,7 @@ public final class Setting<T> {
 
   /**
    * Says that only steps are read, so that the statistics behind errors and warnings need not be
-   * kept. It has no effect on a fit that is observed.
+   * kept. It has no effect on a fit that is observed or has a store.
    */
   public static final Setting<Boolean> STEPS_ONLY =
       Setting.<Boolean>unlabelled("steps-only").byDefault(false);
