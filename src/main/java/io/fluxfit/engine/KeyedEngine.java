@@ -381,7 +381,7 @@ public final class KeyedEngine implements RecoverableEngine {
     }
     Slot next = closing.peek();
     if (next != null && next.lastResults == null && context.hasLanes && !expiring && !hurried) {
-      if (unprepared) ParallelFinish.prepare(closing);
+      if (unprepared) ParallelFinish.prepare(closing, pause);
       unprepared = false;
       ParallelFinish.advance(closing);
     }

@@ -8,7 +8,7 @@ import io.fluxfit.ingest.Stage;
 import io.fluxfit.ingest.Tally;
 import io.fluxfit.solve.Workspace;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -39,7 +39,7 @@ final class Lane {
 
   /** Gives the work each lane's items, in their order, on a core of its own; and waits for all. */
   static <T> void share(List<T> items, Function<T, Slot> slotOf, Consumer<List<T>> work) {
-    Map<Lane, List<T>> byLane = new IdentityHashMap<>();
+    Map<Lane, List<T>> byLane = new HashMap<>();
     for (T item : items)
       byLane.computeIfAbsent(slotOf.apply(item).fit.lane, lane -> new ArrayList<>()).add(item);
     // An event loop must not wait for another thread.

@@ -16,8 +16,9 @@ final class ParallelFinish {
   private ParallelFinish() {}
 
   /** Lets every fit take its last rows first, since a result reads the counts of all. */
-  static void prepare(Collection<Slot> closing) {
+  static void prepare(Collection<Slot> closing, Runnable pause) {
     for (Slot slot : closing) {
+      pause.run();
       slot.fit.finish(true);
       while (slot.fit.advanceRows()) {
         // Nobody listens, so this leaves no events to collect.

@@ -120,9 +120,7 @@ public final class FitJob extends Job {
     FitterBuilder builder =
         options.builder(source.model()).with(Setting.WORDING, options.wording());
     // The result that gives the exit status needs no errors.
-    builder.with(
-        Setting.STEPS_ONLY,
-        marks() == null && options.emit().stream().allMatch(Event.Type.STEP::equals));
+    builder.with(Setting.STEPS_ONLY, options.emit().stream().allMatch(Event.Type.STEP::equals));
     for (Feature feature : features) feature.observe(this, builder);
     Outlet outlet = outlet();
     EventPublisher publisher = outlet == null ? null : new EventPublisher(this, outlet);

@@ -77,7 +77,8 @@ public abstract class CellBlock {
     }
     int count = at - first;
     if (count > 0 && count <= NumberParser.EXACT_DIGITS) {
-      numbers[cell] = NumberParser.scale(negative ? -digits : digits, decimals);
+      double size = NumberParser.scale(digits, decimals);
+      numbers[cell] = negative ? -size : size;
       return at;
     }
     if (count == 0 || count > NumberParser.LONGEST_PLAIN) return from;

@@ -90,8 +90,6 @@ public final class NumberParser {
       }
     }
     if (count == 0) return Double.NaN;
-    if (at == to && count <= EXACT_DIGITS)
-      return scale(negative ? -digits : digits, markAt < 0 ? 0 : to - markAt - 1);
     int exponent = at == to ? 0 : exponent(bytes, at, to);
     if (exponent == NO_EXPONENT) return Double.NaN;
     int decimals = (markAt < 0 ? 0 : at - markAt - 1) - exponent;

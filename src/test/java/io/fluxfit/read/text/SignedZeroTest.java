@@ -15,8 +15,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The sign of a zero decides between -pi and pi in atan2. */
 class SignedZeroTest {
   @ParameterizedTest
-  @ValueSource(strings = {"-0.000000e+00", "-0.0000000000000000", "-0.000000000000000000e+00"})
-  void aZeroWithAnExponentOrManyDigitsKeepsItsSign(String zero) {
+  @ValueSource(
+      strings = {"-0.0", "-0.000000e+00", "-0.0000000000000000", "-0.000000000000000000e+00"})
+  void aZeroKeepsItsSign(String zero) {
     for (String text :
         List.of(
             "x,y\n" + (zero + ",1\n").repeat(500),
