@@ -246,8 +246,7 @@ public final class Intake {
       else System.arraycopy(batch.column(v), from, column, 0, count);
       if (extremes.surrounds(v, column, count)) continue;
       usual = false;
-      for (int i = 0; i < count; i++)
-        if (!DomainCheck.isUsable(column[i]) || screen.standsOut(v, column[i])) return false;
+      if (!screen.passesAll(v, column, count)) return false;
     }
     for (int v = 0; v < batch.columnCount() && !usual; v++) {
       double[] column = stage.rows.values[v];

@@ -41,14 +41,20 @@ public final class NoReadingCodes {
 
   /** Whether this is a code, and the column's readings so far are nowhere near it. */
   public static boolean standsOut(double value, double lowest, double highest) {
+    if (!isFar(value, lowest, highest)) return false;
     double size = Math.abs(value);
     double distance = Math.max(lowest - value, value - highest);
-    if (size < LEAST || !(distance > size / 2)) return false;
     if (size >= OVERFLOW) return size < LARGEST_OVERFLOW && distance > 0.999 * size;
     double range = highest - lowest;
     boolean far =
         value > 0 ? distance > POSITIVE_RANGES * range : lowest >= 0 || distance > range / 2;
     return far && Arrays.binarySearch(CODES, value) >= 0;
+  }
+
+  /** The quick part of that test, which nearly every reading fails. */
+  static boolean isFar(double value, double lowest, double highest) {
+    double half = Math.abs(value) / 2;
+    return half >= LEAST / 2 && (lowest - value > half || value - highest > half);
   }
 
   /** A value as a file would have it, for a message. */

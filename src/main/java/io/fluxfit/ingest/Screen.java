@@ -55,6 +55,18 @@ final class Screen {
     return !mayBeSpan || !(ended || extremes.rows >= ENOUGH_READINGS);
   }
 
+  /** Whether all these values of a column are usable, and none stands out. */
+  boolean passesAll(int column, double[] values, int count) {
+    double lowest = extremes.lowest(column);
+    double highest = extremes.highest(column);
+    for (int i = 0; i < count; i++) {
+      double value = values[i];
+      if (!DomainCheck.isUsable(value)) return false;
+      if (NoReadingCodes.isFar(value, lowest, highest) && standsOut(column, value)) return false;
+    }
+    return true;
+  }
+
   /** No more rows will come to judge the waiting ones by. */
   void noteEnd() {
     ended = waiting != null;

@@ -112,21 +112,57 @@ final class RowConverter {
     for (int column = 0; column < columns.length; column++) copy(block, column, batch, first);
     clearUnread(batch, first);
     if (roles.key >= 0) readKeys(block, batch, first);
-    if (roles.stamp.length + roles.serial.length > 0) readStamps(block, cells, batch, first);
-
     if (parts != null) parts.label(batch);
-    int timeField = onlyField(block, roles.time);
-    boolean judgesAll = judgesEachRow || (roles.time.length > 0 && timeField < 0);
-    for (int row = 0; row < rows; row++) {
-      boolean plain = block.irregular[row] == 0 && timeField < 0;
-      if (!judgesAll && (plain || readSameDay(block, row, timeField, batch, first + row))) continue;
-      block.load(row, cells);
-      readValues(cells, batch, first + row);
+
+    if (roles.time.length + roles.stamp.length + roles.serial.length > 0) {
+      readTimedRows(block, cells, batch, first);
+      return;
+    }
+    for (int row = 0; row < rows; row++)
+      if (judgesEachRow || block.irregular[row] > 0) readRow(block, row, cells, batch, first + row);
+  }
+
+  /** A row of plain numbers and a time of the latest day is done without loading its cells. */
+  private void readTimedRows(CellBlock block, RowCells cells, Batch batch, int first) {
+    boolean needsTime = roles.time.length > 0;
+    boolean stamped = roles.stamp.length + roles.serial.length > 0;
+    int[] slots = needsTime ? roles.time : roles.stamp;
+    int field = slots.length == 1 ? block.fieldOf[slots[0]] : -1;
+    int column = columnOf(block, field);
+    // Where the fit reads the time, its cell counts as irregular.
+    int expected = needsTime || column >= 0 ? 1 : 0;
+    for (int row = 0, place = first; row < block.rows(); row++, place++) {
+      double time = field < 0 ? Double.NaN : values.onSameDay(block, row * block.width + field);
+      boolean known = !Double.isNaN(time);
+      if (known && !needsTime && roles.serial.length == 0) batch.setStamp(place, time);
+      else if (stamped) readStamps(block, row, cells, batch, place);
+
+      boolean plain =
+          known ? block.irregular[row] == expected : block.irregular[row] == 0 && !needsTime;
+      if (judgesEachRow || !plain) {
+        readRow(block, row, cells, batch, place);
+      } else if (known) {
+        if (needsTime) batch.setTime(place, time);
+        if (column >= 0) setDate(batch, column, place, time);
+      }
     }
   }
 
-  private static int onlyField(CellBlock block, int[] slots) {
-    return slots.length == 1 ? block.fieldOf[slots[0]] : -1;
+  private void readRow(CellBlock block, int row, RowCells cells, Batch batch, int place) {
+    block.load(row, cells);
+    readValues(cells, batch, place);
+  }
+
+  private static void setDate(Batch batch, int column, int row, double seconds) {
+    batch.set(column, row, seconds);
+    if (!batch.holdsDates(column)) batch.markDates(column);
+  }
+
+  /** The batch's column that is read from this field, or -1. */
+  private int columnOf(CellBlock block, int field) {
+    for (int column = 0; field >= 0 && column < columns.length; column++)
+      if (block.fieldOf[columns[column]] == field) return roles.places[column];
+    return -1;
   }
 
   private void copy(CellBlock block, int column, Batch batch, int first) {
@@ -134,23 +170,6 @@ final class RowConverter {
     double[] out = batch.column(roles.places[column]);
     for (int row = 0, cell = field; row < block.rows(); row++, cell += block.width)
       out[first + row] = field < 0 ? Double.NaN : block.numbers[cell];
-  }
-
-  /** Reads a row whose time, and all else that is no plain number, is of the latest day. */
-  private boolean readSameDay(CellBlock block, int row, int timeField, Batch batch, int place) {
-    for (int column = 0; column < columns.length; column++) {
-      if (!Double.isNaN(batch.get(roles.places[column], place))) continue;
-      int field = block.fieldOf[columns[column]];
-      if (field < 0) continue;
-      double time = values.onSameDay(block, row * block.width + field);
-      if (Double.isNaN(time)) return false;
-      batch.set(roles.places[column], place, time);
-      if (!batch.holdsDates(roles.places[column])) batch.markDates(roles.places[column]);
-    }
-    if (timeField < 0) return true;
-    double time = values.onSameDay(block, row * block.width + timeField);
-    if (!Double.isNaN(time)) batch.setTime(place, time);
-    return !Double.isNaN(time);
   }
 
   private void readKeys(CellBlock block, Batch batch, int first) {
@@ -163,18 +182,10 @@ final class RowConverter {
     }
   }
 
-  private void readStamps(CellBlock block, RowCells cells, Batch batch, int first) {
-    int field = roles.serial.length == 0 ? onlyField(block, roles.stamp) : -1;
-    for (int row = 0; row < block.rows(); row++) {
-      double time = field < 0 ? Double.NaN : values.onSameDay(block, row * block.width + field);
-      if (!Double.isNaN(time)) {
-        batch.setStamp(first + row, time);
-        continue;
-      }
-      for (int slot : roles.stamp) block.load(row, slot, cells);
-      for (int slot : roles.serial) block.load(row, slot, cells);
-      readStamps(cells, batch, first + row);
-    }
+  private void readStamps(CellBlock block, int row, RowCells cells, Batch batch, int place) {
+    for (int slot : roles.stamp) block.load(row, slot, cells);
+    for (int slot : roles.serial) block.load(row, slot, cells);
+    readStamps(cells, batch, place);
   }
 
   /** A source need not have a declared column that the formula does not read. */

@@ -183,7 +183,8 @@ public final class CellParser {
       return orUnreadable(quantities.unit().convert(value, Unit.of("s")));
     }
     if (!conventions.timeFormat.serialDays) clock = Clock.COUNTER;
-    return dated(timestamps.ofNumber(count));
+    // Adding zero makes -0.0 the same moment as 0.0 for a sort.
+    return dated(timestamps.ofNumber(count + 0.0));
   }
 
   private double time(RowCells cells, int date, int hours) {

@@ -15,6 +15,8 @@ import java.util.function.IntPredicate;
 public final class CsvBlockScanner extends CellBlock {
   private static final int UNUSUAL = -1;
 
+  private static final int SECONDS_MARK = "2026-01-01T00:00".length();
+
   /** No byte is equal to this. */
   private static final int NO_MARK = 1 << Byte.SIZE;
 
@@ -128,7 +130,10 @@ public final class CsvBlockScanner extends CellBlock {
 
   /** Takes a number in quotes or with an exponent. A row with no number at all may be a header. */
   private boolean readOtherNumber(int cell, byte mark) {
-    numbers[cell] = NumberParser.plain(bytes, starts[cell], ends[cell], mark);
+    int start = starts[cell];
+    // No number has a colon, and a timestamp has one before its seconds.
+    boolean dated = ends[cell] - start > SECONDS_MARK && bytes[start + SECONDS_MARK] == ':';
+    numbers[cell] = dated ? Double.NaN : NumberParser.plain(bytes, start, ends[cell], mark);
     return !Double.isNaN(numbers[cell]) || ++irregular[cell / width] < numericFields;
   }
 }
