@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import inputs
 from timing import FLUXFIT, LINE, fit, header, row, timed
@@ -27,6 +28,18 @@ def command(words: list[str]) -> Timer:
 def with_state(words: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         return timed([*words, f"--state={folder}"])[0]
+
+
+def with_report(words: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return timed([*words, f"--report={folder}/fit.html"])[0]
+
+
+def predicting(path: Path) -> float:
+    with tempfile.NamedTemporaryFile(suffix=".json") as saved:
+        saved.write(timed(fit(LINE, inputs.line(100)))[1])
+        saved.flush()
+        return timed([FLUXFIT, "predict", saved.name, str(path)], keep=False)[0]
 
 
 def until_result(words: list[str]) -> float:
@@ -92,6 +105,8 @@ def features(rows: int) -> Iterator[tuple[str, Timer]]:
         "--half-life 1h",
         "--every 1h",
         "--runs gap:1h",
+        "--sigma 3",
+        "--derive zero=-b/a --reach 100",
     ):
         yield f"`{flags}`", command(fit(LINE, iso, *flags.split()))
     yield "`lag(x, 90s)`", command(fit("y = a*x + b*lag(x, 90s) + c", iso))
@@ -116,6 +131,10 @@ def features(rows: int) -> Iterator[tuple[str, Timer]]:
     ):
         yield f"`{flags}`", command(fit(LINE, line, *flags.split()))
     yield "`--state`", partial(with_state, fit(LINE, line))
+    yield "`--report`", partial(with_report, fit(LINE, line))
+    yield "`predict`", partial(predicting, line)
+    long_table = inputs.long_table(rows)
+    yield "`--pivot`", command(fit(LINE, long_table, "--pivot=name:value"))
     yield "`--serve`", partial(until_result, fit(LINE, line, "--serve=0"))
     for flags in ("", "--emit anomaly", "--emit step"):
         yield (

@@ -71,6 +71,18 @@ def apart(rows: int) -> tuple[Path, Path]:
     )
 
 
+def long_table(rows: int) -> Path:
+    """So many readings of x and y in turn, each in a row of its own."""
+    return csv(
+        f"long-{rows}",
+        lambda: (
+            pl.read_csv(timed_line(rows, "iso", ISO), n_rows=rows // 2)
+            .unpivot(["x", "y"], index="at", variable_name="name")
+            .sort("at", maintain_order=True)
+        ),
+    )
+
+
 def fleet(rows: int, keys: int) -> Path:
     def make() -> pl.DataFrame:
         key = pl.Series(np.random.default_rng(2).integers(0, keys, rows))

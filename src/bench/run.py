@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import features
+import posts
 import races
 from inputs import ROOT
 from timing import FLUXFIT, header, row
@@ -21,7 +22,7 @@ IN_JVM = {
     "steps": (
         "A step for every observation, through a Flux",
         "The same Flux through SimpleRegression",
-        0.5,
+        0.2,
     ),
 }
 
@@ -101,6 +102,8 @@ SECTIONS: dict[str, Callable[[str], None]] = {
     "peers": races.main,
     "jvm": in_jvm,
     "features": features.main,
+    "posts": posts.main,
+    "library": lambda _: java("io.fluxfit.bench.FeatureRates"),
     "minibatch": features.minibatch,
     "http": http,
     "mqtt": lambda _: java("-Xms2g", "io.fluxfit.bench.MqttRate"),
