@@ -53,8 +53,8 @@ public final class MqttRate {
   private MqttRate() {}
 
   public static void main(String[] args) throws Exception {
-    int count = args.length > 0 ? Integer.parseInt(args[0]) : 300_000;
-    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
+    int count = args.length > 0 ? Integer.parseInt(args[0]) : 150_000;
+    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 1;
     Random random = new Random(1);
     List<String> messages = new ArrayList<>();
     for (int i = 0; i < count; i++) messages.add(Readings.json("s" + i % 100, random));
