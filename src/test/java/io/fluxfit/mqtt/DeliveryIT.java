@@ -90,7 +90,9 @@ class DeliveryIT {
   void aChangedFilterReplacesTheOldOne(String version) throws Exception {
     Path state = folder.resolve("state");
     try (Mosquitto broker = new Mosquitto(folder, "allow_duplicate_messages true")) {
-      new LiveFit(broker.url("sensors/#"), version).start(LINE, DiskStore.open(state)).close();
+      try (LiveFit first = new LiveFit(broker.url("sensors/#"), version)) {
+        first.start(LINE, DiskStore.open(state)).awaitSaved("sensors/#");
+      }
       broker.publish("sensors/a", steady(30));
       try (LiveFit fit =
           new LiveFit(broker.url("sensors/+"), version).start(LINE, DiskStore.open(state))) {

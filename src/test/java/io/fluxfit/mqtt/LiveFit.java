@@ -10,11 +10,14 @@ import io.fluxfit.fit.Result;
 import io.fluxfit.fit.Totals;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.testing.Programs;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,9 @@ final class LiveFit implements AutoCloseable {
 
   /** Whether the latest batch was marked as backlog. */
   volatile boolean behind;
+
+  /** The marks of the batches whose receipts have come, and which a store therefore has. */
+  private final Map<String, String> saved = new ConcurrentHashMap<>();
 
   private Session session;
 
@@ -56,14 +62,23 @@ final class LiveFit implements AutoCloseable {
   private void watch(Batch batch) {
     behind = batch.isBacklog();
     Batch.Receipt receipt = batch.receipt();
+    Map<String, String> marks = batch.marks();
     batch.setReceipt(
         (accepted, skipped) -> {
+          saved.putAll(marks);
           var unused = acknowledging.thenRun(() -> receipt.acknowledge(accepted, skipped));
         });
   }
 
   void awaitNotice(String words) throws InterruptedException {
     Programs.await(words, PATIENCE, () -> notices.stream().anyMatch(n -> n.contains(words)));
+  }
+
+  /** The notice of a subscription can come before its filter is saved. */
+  void awaitSaved(String filter) throws InterruptedException {
+    String word = URLEncoder.encode(filter, StandardCharsets.UTF_8);
+    Programs.await(
+        filter, PATIENCE, () -> saved.values().stream().anyMatch(mark -> mark.contains(word)));
   }
 
   Totals totals() {
