@@ -11,13 +11,12 @@ from functools import partial
 from pathlib import Path
 
 import inputs
-from timing import FLUXFIT, LINE, fit, header, row, timed
+from timing import DECAY, FLUXFIT, LINE, fit, header, row, timed
 
 SIZES = (500_000, 5_000_000)
 RULES = (
     "gd coordinate normalized steepest momentum nesterov adagrad rmsprop adadelta adam"
 )
-DECAY = "y = a*exp(-k*t) + c"
 Timer = Callable[[], float]
 
 
@@ -73,10 +72,7 @@ def features(rows: int) -> Iterator[tuple[str, Timer]]:
         lambda path: path.write_bytes(gzip.compress(line.read_bytes(), 4)),
     )
     yield "gzip", command(fit(LINE, packed))
-    json_lines = inputs.cached(
-        f"line-{rows}.jsonl", inputs.line_frame(rows).write_ndjson
-    )
-    yield "JSON Lines", command(fit(LINE, json_lines))
+    yield "JSON Lines", command(fit(LINE, inputs.line_as_json(rows)))
     yield (
         "Line protocol",
         command(

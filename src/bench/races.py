@@ -11,10 +11,9 @@ from pathlib import Path
 
 import inputs
 from peers import Answer
-from timing import LINE, fit, header, row, timed
+from timing import DECAY, LINE, fit, header, row, timed
 
 ROUNDS = 3
-DECAY = "y = a*exp(-k*t) + c"
 
 
 @dataclass

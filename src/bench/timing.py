@@ -10,6 +10,7 @@ from inputs import ROOT
 
 FLUXFIT = str(ROOT / "fluxfit")
 LINE = "y = a*x + b"
+DECAY = "y = a*exp(-k*t) + c"
 
 
 def fit(formula: str, source: Path | str, *flags: str) -> list[str]:

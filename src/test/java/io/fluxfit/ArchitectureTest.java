@@ -20,7 +20,7 @@ class ArchitectureTest {
   /** From the bottom up. A package may use those in lower rows, and no other. */
   private static final List<List<String>> LAYERS =
       List.of(
-          List.of("text", "metrics.base", "KafkaUrl"),
+          List.of("text", "threads", "metrics.base", "KafkaUrl"),
           List.of("formula.syntax", "loss", "optimizer", "state.schema", "time"),
           List.of("format", "formula", "linalg", "read.text"),
           List.of("export"),

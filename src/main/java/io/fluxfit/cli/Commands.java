@@ -13,12 +13,13 @@ import io.fluxfit.cli.console.ExitStatus;
 import io.fluxfit.cli.console.Version;
 import io.fluxfit.cli.demo.DemoCommand;
 import io.fluxfit.cli.options.FlagWording;
+import io.fluxfit.cli.options.HelpTopics;
 import io.fluxfit.cli.options.OptionParser;
 import io.fluxfit.cli.predict.PredictCommand;
 import java.util.Arrays;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
-import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 
 /** Reads a command line. Only the command that is named is loaded, which keeps the start quick. */
@@ -76,12 +77,13 @@ final class Commands {
       throw new IllegalArgumentException(
           OptionParser.explain(wrong) + "\nSee '" + parser.getCommandName() + " --help'.", wrong);
     }
-    return parser.isUsageHelpRequested() ? printing(help(parser)) : command;
+    return parser.isUsageHelpRequested()
+        ? printing(help(parser, command.commonOptions()))
+        : command;
   }
 
-  private static String help(CommandLine parser) {
-    if (parser.getCommand() instanceof FitCommand)
-      parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, FitHelp::options);
+  private static String help(CommandLine parser, List<String> common) {
+    if (!common.isEmpty()) new HelpTopics(common).install(parser.getCommandSpec());
     return parser.getUsageMessage(Ansi.OFF);
   }
 

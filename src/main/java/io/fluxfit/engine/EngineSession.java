@@ -10,6 +10,7 @@ import io.fluxfit.fit.Skip;
 import io.fluxfit.state.Checkpointer;
 import io.fluxfit.state.IdempotencyLog;
 import io.fluxfit.state.IdempotencyLog.Counts;
+import io.fluxfit.threads.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -100,10 +101,8 @@ public final class EngineSession implements Session {
     engine.onPause(this::pause);
   }
 
-  /** Reactor's own threads are marked non-blocking, and this one waits for disks and searches. */
   private Thread newThread(Runnable work) {
-    Thread made = new Thread(work, "fluxfit-" + engine.settings().name());
-    made.setDaemon(true);
+    Thread made = Daemons.newThread(engine.settings().name(), work);
     ownThread = made;
     return made;
   }

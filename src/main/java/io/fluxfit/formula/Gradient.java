@@ -15,9 +15,7 @@ final class Gradient {
   private final Expr curve;
   private final List<String> symbols;
   private final Map<String, Expr> derivatives;
-  private final Set<String> linear = new HashSet<>();
-  private final BitSet isLinear = new BitSet();
-  private final boolean allLinear;
+  private final BitSet linear = new BitSet();
   private final boolean kinked;
   private final boolean oneRate;
 
@@ -29,20 +27,22 @@ final class Gradient {
     this.symbols = symbols;
     derivatives = new Derivatives(new HashSet<>(symbols)).of(curve);
     Set<String> inSteps = Jumps.namesInSteps(curve);
+    Set<String> linearSoFar = new HashSet<>();
     for (int j = 0; j < symbols.size(); j++) {
       Set<String> read = by(j).names();
       String symbol = symbols.get(j);
-      if (!read.contains(symbol) && !inSteps.contains(symbol) && Collections.disjoint(linear, read))
-        linear.add(symbol);
-      isLinear.set(j, linear.contains(symbol));
+      if (read.contains(symbol)
+          || inSteps.contains(symbol)
+          || !Collections.disjoint(linearSoFar, read)) continue;
+      linearSoFar.add(symbol);
+      linear.set(j);
     }
-    allLinear = linear.size() == symbols.size();
     kinked =
         !nodesWithParameters(Set.of(Op.ABS, Op.MIN, Op.MAX)).isEmpty()
             || !Collections.disjoint(inSteps, derivatives.keySet());
     oneRate =
-        linear.size() == symbols.size() - 1
-            && isRate(symbols.get(isLinear.nextClearBit(0)), curve, false);
+        linear.cardinality() == symbols.size() - 1
+            && isRate(symbols.get(linear.nextClearBit(0)), curve, false);
   }
 
   /** Whether the symbol occurs once, as a factor of an exponent whose power is a term's factor. */
@@ -67,11 +67,11 @@ final class Gradient {
   }
 
   boolean isLinear() {
-    return allLinear;
+    return linear.nextClearBit(0) == symbols.size();
   }
 
   boolean isLinear(int parameter) {
-    return isLinear.get(parameter);
+    return linear.get(parameter);
   }
 
   boolean hasKinks() {
@@ -89,11 +89,12 @@ final class Gradient {
 
   /** The value of a linear curve when every parameter is zero. */
   Expr offset() {
+    Set<String> parameters = new HashSet<>(symbols);
     return curve.rewrite(
         node -> {
           boolean vanishes =
               switch (node.op) {
-                case NAME -> linear.contains(node.name);
+                case NAME -> parameters.contains(node.name);
                 case MULTIPLY -> node.first().is(0) || node.last().is(0);
                 case DIVIDE -> node.first().is(0);
                 default -> false;

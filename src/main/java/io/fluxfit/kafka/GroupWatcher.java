@@ -1,6 +1,7 @@
 package io.fluxfit.kafka;
 
 import io.fluxfit.kafka.client.ClusterAdmin;
+import io.fluxfit.threads.Daemons;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,9 +57,7 @@ final class GroupWatcher implements StateRestoreListener, AutoCloseable {
   }
 
   void start() {
-    Thread thread = new Thread(this::run, "fluxfit-kafka-watcher");
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.newThread("kafka-watcher", this::run).start();
   }
 
   private void run() {

@@ -4,6 +4,7 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.spi.Dialect;
+import io.fluxfit.threads.Daemons;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -57,14 +58,9 @@ final class ParserPool implements AutoCloseable {
   /** Parses on another thread. None is started for an input that is a single chunk. */
   synchronized CompletableFuture<ParsedChunk> parseSoon(byte[] bytes, int length) {
     if (closed) throw new IllegalStateException("the input is closed");
-    if (threads == null) threads = Executors.newFixedThreadPool(THREADS, ParserPool::daemon);
+    if (threads == null)
+      threads = Executors.newFixedThreadPool(THREADS, work -> Daemons.newThread("parser", work));
     return CompletableFuture.supplyAsync(() -> parse(bytes, 0, length, false), threads);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "fluxfit-parser");
-    thread.setDaemon(true);
-    return thread;
   }
 
   /** Takes back a batch that nobody reads any more. Any thread may call it. */

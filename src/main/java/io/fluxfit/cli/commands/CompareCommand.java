@@ -1,15 +1,12 @@
 package io.fluxfit.cli.commands;
 
 import io.fluxfit.cli.options.CompareOptions;
-import io.fluxfit.cli.options.HelpTopics;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.cli.wiring.ProcessContext;
 import io.fluxfit.cli.wiring.PrometheusFeature;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code fluxfit compare}. */
 @Command(
@@ -32,10 +29,10 @@ public final class CompareCommand implements Subcommand {
   @Mixin private final CompareOptions options = new CompareOptions();
   @Mixin final PrometheusFeature prometheus = new PrometheusFeature();
 
-  @Spec
-  void groupHelp(CommandSpec command) {
-    new HelpTopics("--holdout", "--key", "--where", "--window", "--half-life", "--loss", "--output")
-        .install(command);
+  @Override
+  public List<String> commonOptions() {
+    return List.of(
+        "--holdout", "--key", "--where", "--window", "--half-life", "--loss", "--output");
   }
 
   @Override

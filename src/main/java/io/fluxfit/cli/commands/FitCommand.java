@@ -42,6 +42,22 @@ public final class FitCommand implements Subcommand {
   }
 
   @Override
+  public List<String> commonOptions() {
+    return List.of(
+        "--key",
+        "--params",
+        "--window",
+        "--half-life",
+        "--loss",
+        "--reach",
+        "--output",
+        "--emit",
+        "--report",
+        "--serve",
+        "--state");
+  }
+
+  @Override
   public int run(ProcessContext process) {
     return process.run(options.process(), List.of(new FitJob(options, process)));
   }

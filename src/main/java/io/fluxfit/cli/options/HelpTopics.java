@@ -20,11 +20,11 @@ public final class HelpTopics implements IHelpSectionRenderer {
   /** A topic of one command, which may have none of its options. */
   private record Topic(String name, List<OptionSpec> options) {}
 
-  private final String[] common;
+  private final List<String> common;
 
   /** Takes the long names of the options that the first screen describes, in their order. */
-  public HelpTopics(String... common) {
-    this.common = common.clone();
+  public HelpTopics(List<String> common) {
+    this.common = common;
   }
 
   /** Lists this command's options from now on. */
@@ -76,7 +76,7 @@ public final class HelpTopics implements IHelpSectionRenderer {
 
   private String firstScreen(Help help) {
     CommandSpec command = help.commandSpec();
-    List<OptionSpec> shown = find(command, List.of(common));
+    List<OptionSpec> shown = find(command, common);
     StringBuilder text = new StringBuilder(help.optionListExcludingGroups(shown));
     text.append("\nMore options, which '--help TOPIC' or '--help all' describes:\n");
     for (Topic topic : topics(command)) {

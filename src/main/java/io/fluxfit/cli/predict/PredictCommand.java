@@ -1,7 +1,6 @@
 package io.fluxfit.cli.predict;
 
 import io.fluxfit.cli.commands.Subcommand;
-import io.fluxfit.cli.options.HelpTopics;
 import io.fluxfit.cli.options.PredictOptions;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.cli.wiring.KafkaFeature;
@@ -11,8 +10,6 @@ import io.fluxfit.cli.wiring.PrometheusFeature;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code fluxfit predict}. */
 @Command(
@@ -41,11 +38,10 @@ public final class PredictCommand implements Subcommand {
   @Mixin final KafkaFeature kafka = new KafkaFeature();
   @Mixin final PrometheusFeature prometheus = new PrometheusFeature();
 
-  @Spec
-  void groupHelp(CommandSpec command) {
-    new HelpTopics(
-            "--solve", "--score", "--key", "--where", "--output", "--name", "--follow", "--publish")
-        .install(command);
+  @Override
+  public List<String> commonOptions() {
+    return List.of(
+        "--solve", "--score", "--key", "--where", "--output", "--name", "--follow", "--publish");
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.fluxfit.cli.console.Messages;
 import io.fluxfit.cli.console.WholeLineBuffer;
 import io.fluxfit.fit.Event;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.threads.Daemons;
 import io.fluxfit.write.EventCsv;
 import io.fluxfit.write.EventJson;
 import io.fluxfit.write.EventText;
@@ -52,13 +53,9 @@ public final class EventPrinter implements AutoCloseable {
         };
     long parameters = settings.model().parameters().size();
     block = (int) Math.max(1, BLOCK_NUMBERS / (OTHER_NUMBERS + parameters * parameters));
-    printing = CompletableFuture.runAsync(this::printAll, EventPrinter::startThread);
-  }
-
-  private static void startThread(Runnable work) {
-    Thread thread = new Thread(work, "fluxfit-printer");
-    thread.setDaemon(true);
-    thread.start();
+    printing =
+        CompletableFuture.runAsync(
+            this::printAll, work -> Daemons.newThread("printer", work).start());
   }
 
   synchronized void write(Event event) {

@@ -6,6 +6,7 @@ import io.fluxfit.cli.options.JobOptions;
 import io.fluxfit.fit.Settings;
 import io.fluxfit.format.ReadOptions;
 import io.fluxfit.read.spi.ReadRequest;
+import io.fluxfit.threads.Daemons;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,9 +122,7 @@ public abstract class Job {
 
   /** Runs the job, and gives its exit status. */
   final CompletableFuture<Integer> start() {
-    Thread thread = new Thread(() -> status.complete(run()), "fluxfit-job-" + name());
-    thread.setDaemon(true);
-    thread.start();
+    Daemons.newThread("job-" + name(), () -> status.complete(run())).start();
     return status;
   }
 

@@ -88,10 +88,10 @@ final class CsvSplitter extends RowSplitter {
     trickles = !table.request().recorded() && to - from < SHORTEST_FAST_STRETCH;
     ahead = null;
     judgedTo = 0;
+    plainLimit = from;
+    if (marks == null || to - from < SHORTEST_FAST_STRETCH || !table.shape().isPlain()) return;
     plainLimit = lastEnd('\n');
-    if (marks == null || to - from < SHORTEST_FAST_STRETCH || !table.shape().isPlain())
-      plainLimit = from;
-    else if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks, this::isUnread);
+    if (plain == null) plain = new CsvBlockScanner(usualSlots(), table, marks, this::isUnread);
   }
 
   /** The slots of the fields that most rows have. */

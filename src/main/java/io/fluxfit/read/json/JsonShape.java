@@ -18,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class JsonShape extends CellBlock {
   private static final int UNUSUAL = -1;
 
-  /** Longer numbers and texts are left to Jackson, which has limits for them. */
-  private static final int LONGEST_VALUE = 300;
-
-  private static final int LONGEST_ROW = 1 << 16;
   private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
   private static final byte[] TRUE = "true".getBytes(StandardCharsets.US_ASCII);
   private static final byte[] FALSE = "false".getBytes(StandardCharsets.US_ASCII);
@@ -107,7 +103,7 @@ final class JsonShape extends CellBlock {
     int at = from;
     for (rows = 0; rows < most; rows++) {
       int end = readRow(text, at, to);
-      if (end < 0 || end - at > LONGEST_ROW) break;
+      if (end < 0 || end - at > JsonSplitter.LONGEST_SPARSE_ROW) break;
       at = end;
     }
     return at;
@@ -176,7 +172,8 @@ final class JsonShape extends CellBlock {
           case 'f' -> wordEnd(text, from, to, FALSE);
           default -> numberEnd(text, from);
         };
-    return end - from > LONGEST_VALUE ? UNUSUAL : end;
+    // Longer numbers and texts are left to Jackson, which has limits for them.
+    return end - from > NumberParser.LONGEST_PLAIN ? UNUSUAL : end;
   }
 
   private static int wordEnd(byte[] text, int from, int to, byte[] word) {

@@ -22,7 +22,7 @@ final class JsonSplitter extends RowSplitter {
   private static final int MOST_BYTES_LEFT = 1024;
 
   /** A longer object that lacks the target is no row, and its thousands of names help nobody. */
-  private static final int LONGEST_SPARSE_ROW = 1 << 16;
+  static final int LONGEST_SPARSE_ROW = 1 << 16;
 
   /** A shape is learned after so many rows that had none, and then after twice as many. */
   private static final int FIRST_PATIENCE = 4;

@@ -57,7 +57,7 @@ class HelpTopicsTest {
   @Test
   void anOptionWithNoTopicIsStillListed() {
     CommandSpec command = CommandSpec.create().addOption(OptionSpec.builder("--new").build());
-    new HelpTopics().install(command);
+    new HelpTopics(List.of()).install(command);
     assertThat(new CommandLine(command).getUsageMessage()).containsPattern("other +--new");
   }
 }
