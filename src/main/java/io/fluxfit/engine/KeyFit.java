@@ -104,11 +104,10 @@ final class KeyFit {
     return admission.next();
   }
 
-  /** Predicts a row that has no target, which changes no result. Returns whether it could. */
-  boolean predictAside(Batch batch, int row, long first) {
-    if (!intake.stageAside(batch, row, first)) return false;
-    predictStaged(true);
-    return true;
+  /** Predicts a reading that no target took, which changes no result; or else counts it. */
+  void predictAside(Batch batch, int row, long first) {
+    if (intake.stageAside(batch, row, first)) predictStaged(true);
+    else refuse(Skip.NO_TARGET, batch, row, first);
   }
 
   /** Whether a row of this time would be kept with none folded or let go in its place. */

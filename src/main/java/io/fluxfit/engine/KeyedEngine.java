@@ -289,7 +289,7 @@ public final class KeyedEngine implements RecoverableEngine {
   private void offer(Slot slot, Batch rows, int end) {
     int last = aligner != null && aligned ? Math.min(end, aligner.nextAside(cursor)) : end;
     if (last == cursor) {
-      setAside(slot, rows, end);
+      slot.fit.predictAside(rows, cursor++, firstRow);
     } else if (replaying
         || context.budget.admitsGrowth()
         || !slot.fit.wouldGrow(rows.time(cursor))) {
@@ -300,14 +300,6 @@ public final class KeyedEngine implements RecoverableEngine {
     }
     active = slot;
     table.touch(slot);
-  }
-
-  /** Counts the readings at the cursor that no target took, or predicts one. */
-  private void setAside(Slot slot, Batch rows, int end) {
-    do {
-      if (rows.skipped(cursor) != null || !slot.fit.predictAside(rows, cursor, firstRow))
-        slot.fit.refuse(Skip.NO_TARGET, rows, cursor, firstRow);
-    } while (++cursor < end && rows.skipped(cursor) == Skip.NO_TARGET);
   }
 
   /** Says that nothing could be heard from this moment until the next tick. */

@@ -27,6 +27,7 @@ final class Regrouper {
   private static final int LARGE = 128;
 
   private final int columnCount;
+  private final boolean forgets;
   private final RunQueue runs;
 
   /** A hash table of one more than each key's number, at most a quarter full. */
@@ -58,6 +59,7 @@ final class Regrouper {
 
   Regrouper(Problem problem, Consumer<Slot> onChange) {
     columnCount = problem.model.columns().size();
+    forgets = problem.forgetting.forgets();
     runs = new RunQueue(problem, onChange);
   }
 
@@ -83,7 +85,7 @@ final class Regrouper {
         if (number >= 0 && cursors[number] == ends[number]) empty(number);
         else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) {
           // The row goes straight to its fit, whose share of bad rows fades with the later ones.
-          if (number >= 0 && runs.holds(slots[number])) runs.drain();
+          if (forgets && number >= 0 && runs.holds(slots[number])) runs.drain();
           return row;
         }
       }

@@ -44,10 +44,10 @@ public final class ColumnExtremes {
   }
 
   /** Whether all these values are numbers, and none is a new extreme or one again. */
-  boolean surrounds(int column, double[] values, int count) {
+  boolean surrounds(int column, double[] values, int from, int to) {
     double low = -entries[COLUMN * column + ENTRY];
     double high = entries[COLUMN * column + SIDE + ENTRY];
-    for (int i = 0; i < count; i++) if (!(values[i] > low && values[i] < high)) return false;
+    for (int i = from; i < to; i++) if (!(values[i] > low && values[i] < high)) return false;
     return true;
   }
 

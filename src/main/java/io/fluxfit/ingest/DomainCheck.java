@@ -45,6 +45,10 @@ final class DomainCheck {
     return Math.abs(value) <= LARGEST;
   }
 
+  static boolean isWeight(double value) {
+    return value > 0 && value <= LARGEST;
+  }
+
   /** Checks a block of rows and returns how many are outside; {@link #isOutside} says which. */
   int check(Rows rows) {
     if (linearizer.isPlain()) return 0;

@@ -2,7 +2,6 @@ package io.fluxfit.ingest;
 
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
-import io.fluxfit.memory.Forgetting;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.IntakeRecord;
 import java.util.List;
@@ -151,23 +150,31 @@ public final class Intake {
    */
   public Admission stage(Batch batch, int from, int to, long first, boolean predicting) {
     stage.begin(batch, first, to - from);
-    int next = from;
+    boolean inBulk =
+        guard == null
+            && timeline == null
+            && history == null
+            && !batch.isSequenced()
+            && (batch.isTimed() || !stage.needsTime);
+    int next = inBulk && !screen.isHolding() && stageSound(batch, from, to) ? to : from;
+    // Rows before this place are judged one by one.
+    int doubtedTo = inBulk && to - next > 1 ? from : to;
+    if (doubtedTo < to) stage.findGaps(batch, from, to);
     boolean filtered = false;
-    if (!stage.needsTime
-        && stage.rowVariable < 0
-        && timeline == null
-        && history == null
-        && batch.isPlain()
-        && !screen.isHolding()
-        && copyClean(batch, from, to)) {
-      nextRow += to - from;
-      weigh(to - from, 0);
-      next = to;
-    }
     for (; next < to; next++) {
+      if (next >= doubtedTo && !screen.isHolding()) {
+        doubtedTo = stage.endOfLike(batch, next, to);
+        Skip mark = batch.skipped(next);
+        filtered |= mark == Skip.FILTERED;
+        if (mark == null ? stageSound(batch, next, doubtedTo) : passOver(mark, doubtedTo - next)) {
+          next = doubtedTo - 1;
+          continue;
+        }
+      }
       double time = stage.needsTime ? time(batch, next) : 0;
       Skip reason = judge(batch, next);
-      if (timeline != null && timeline.interrupts(batch, next, time, reason)) break;
+      if (timeline != null && isOwnRow(reason) && timeline.interrupts(batch, next, time, reason))
+        break;
       if (reason == null && timeline != null && timeline.isBetweenRuns())
         reason = Skip.BETWEEN_RUNS;
       if (guard != null && guard.interrupts(time, stage.rows.size() > 0)) break;
@@ -187,7 +194,7 @@ public final class Intake {
       if (predictOnly && reason == Skip.MISSING) stage.tally.predicted();
       else skip(reason, batch, next, first + next);
       if (predictOnly) {
-        stage.add(next);
+        stage.addRun(next, 1);
         return new Admission(next + 1, false, true);
       }
     }
@@ -204,7 +211,7 @@ public final class Intake {
     firstTime = origin;
     lend(batch, row);
     if (reason != Skip.MISSING || !lacksOnlyTarget(batch, row, time, reason)) return false;
-    stage.add(row);
+    stage.addRun(row, 1);
     stage.tally.predicted();
     return true;
   }
@@ -225,61 +232,60 @@ public final class Intake {
     return time + setBack;
   }
 
+  /** Counts rows as if they came one by one, so that the share does not depend on the batches. */
   private void weigh(int read, int unread) {
     readable += read;
     malformed += unread;
-    Forgetting forgetting = stage.problem.forgetting;
-    if (readable + malformed < 2 * RECENT_ROWS || !forgetting.forgets()) return;
-    // Without a malformed row the count is held, so that it does not depend on the batches.
-    readable = malformed == 0 ? 2 * RECENT_ROWS : readable / 2;
-    malformed /= 2;
+    while (readable + malformed >= 2 * RECENT_ROWS && stage.problem.forgetting.forgets()) {
+      if (malformed == 0) {
+        readable = 2 * RECENT_ROWS;
+        return;
+      }
+      long later = Math.min(Math.max(0, read - 1), readable + malformed - 2 * RECENT_ROWS);
+      readable = (readable - later) / 2 + later;
+      malformed /= 2;
+    }
   }
 
-  /** Stages the rows at once if every one is sound, as most are. */
-  private boolean copyClean(Batch batch, int from, int to) {
+  /** Stages the rows at once if every one is sound, as most are, and returns whether it has. */
+  private boolean stageSound(Batch batch, int from, int to) {
     int count = to - from;
-    ColumnExtremes extremes = screen.extremes;
-    boolean usual = true;
-    for (int v = 0; v < batch.columnCount(); v++) {
-      double[] column = stage.rows.values[v];
-      if (count == 1) column[0] = batch.get(v, from);
-      else System.arraycopy(batch.column(v), from, column, 0, count);
-      if (extremes.surrounds(v, column, count)) continue;
-      usual = false;
-      if (!screen.passesAll(v, column, count)) return false;
-    }
-    for (int v = 0; v < batch.columnCount() && !usual; v++) {
-      double[] column = stage.rows.values[v];
-      // Backwards, so that a rising input has only two to note.
-      for (int i = count - 1; i >= 0; i--) {
-        if (extremes.isExtreme(v, column[i]))
-          extremes.note(
-              v, column[i], place(batch, from + i, nextRow + i + 1), (double) (extremes.rows + i));
-      }
-    }
-    extremes.pass(
-        count,
-        (double) (extremes.rows + count - 1),
-        place(batch, from, 1),
-        place(batch, to - 1, 1));
-    stage.setRun(from, count);
+    int at = stage.rows.size();
+    if (!stage.write(batch, from, to) || !screen.passAll(batch, from, at, count, nextRow))
+      return false;
+    double[][] values = stage.rows.values;
+    if (stage.needsTime && Double.isNaN(firstTime)) firstTime = batch.time(from);
+    for (int i = 0; stage.rowVariable >= 0 && i < count; i++)
+      values[stage.rowVariable][at + i] = (double) (nextRow + i);
+    for (int i = 0; stage.elapsedVariable >= 0 && i < count; i++)
+      values[stage.elapsedVariable][at + i] = batch.time(from + i) - firstTime;
+    stage.addRun(from, count);
+    judged = false;
+    nextRow += count;
+    weigh(count, 0);
     return true;
   }
 
   /**
-   * A file's line, or else minus the key's count of rows. A live source's lines start again and
-   * again.
+   * Counts so many rows at once if that is all that their mark asks for, and returns whether so.
    */
-  private static long place(Batch batch, int row, long ordinal) {
-    return batch.arrival() == 0 && batch.line(row) > 0 ? batch.line(row) : -ordinal;
+  private boolean passOver(Skip mark, int rows) {
+    if ((mark != Skip.FILTERED && mark != Skip.NO_TARGET) || sequences != null) return false;
+    count(mark, rows);
+    judged = false;
+    return true;
+  }
+
+  /** A copy of an earlier row, or a reading that no target took, is only counted. */
+  private static boolean isOwnRow(@Nullable Skip reason) {
+    return reason != Skip.REPEATED && reason != Skip.RETAINED && reason != Skip.NO_TARGET;
   }
 
   /** What its source or its sequence number says against a row. A number is noted only once. */
   private @Nullable Skip judge(Batch batch, int row) {
     if (judged) return verdict;
     Skip reason = batch.skipped(row);
-    if (reason != null && reason != Skip.REPEATED && reason != Skip.RETAINED && sequences != null)
-      sequences.noteUnnumbered();
+    if (reason != null && isOwnRow(reason) && sequences != null) sequences.noteUnnumbered();
     if (reason == null && isRepeat(batch, row)) reason = Skip.REPEATED;
     judged = true;
     verdict = reason;
@@ -323,7 +329,7 @@ public final class Intake {
     if (reason != null) return reason;
     reason = faultAmong(stage.targets);
     double weight = batch.weight(row);
-    boolean weighable = weight > 0 && weight <= DomainCheck.LARGEST;
+    boolean weighable = DomainCheck.isWeight(weight);
     rows.setWeight(place, weighable ? weight : Double.NaN);
     if (reason != null || weighable) return reason;
     return Double.isNaN(weight) ? Skip.MISSING : Skip.WEIGHT;
@@ -382,8 +388,8 @@ public final class Intake {
     } else if (guard == null
         || guard.passes(stage.rows, stage.rows.size(), batch.arrival() / 1e3)) {
       double when = guard == null ? (double) screen.extremes.rows : time;
-      screen.pass(stage.rows, stage.rows.size(), place(batch, row, nextRow), when);
-      stage.add(row);
+      screen.pass(stage.rows, stage.rows.size(), Screen.place(batch, row, nextRow), when);
+      stage.addRun(row, 1);
     } else {
       skip(Skip.LATE, batch, row, number);
     }

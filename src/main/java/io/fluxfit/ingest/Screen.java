@@ -1,5 +1,6 @@
 package io.fluxfit.ingest;
 
+import io.fluxfit.fit.Batch;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.state.schema.ScreenRecord;
@@ -55,11 +56,55 @@ final class Screen {
     return !mayBeSpan || !(ended || extremes.rows >= ENOUGH_READINGS);
   }
 
-  /** Whether all these values of a column are usable, and none stands out. */
-  boolean passesAll(int column, double[] values, int count) {
+  /**
+   * Notes some rows on the stage if all their values are usable and none stands out, and returns
+   * whether that is so.
+   *
+   * @param from the first one's place in the batch
+   * @param at its place on the stage
+   * @param before how many rows the key has had
+   */
+  boolean passAll(Batch batch, int from, int at, int count, long before) {
+    double[][] values = stage.rows.values;
+    boolean usual = true;
+    for (int v = 0; v < columns; v++) {
+      if (extremes.surrounds(v, values[v], at, at + count)) continue;
+      usual = false;
+      if (!passesAll(v, values[v], at, at + count)) return false;
+    }
+    for (int v = 0; v < columns && !usual; v++) {
+      double[] column = values[v];
+      // Backwards, so that a rising input has only two to note.
+      for (int i = count - 1; i >= 0; i--) {
+        if (extremes.isExtreme(v, column[at + i]))
+          extremes.note(
+              v,
+              column[at + i],
+              place(batch, from + i, before + i + 1),
+              (double) (extremes.rows + i));
+      }
+    }
+    ended = false;
+    extremes.pass(
+        count,
+        (double) (extremes.rows + count - 1),
+        place(batch, from, before + 1),
+        place(batch, from + count - 1, before + count));
+    return true;
+  }
+
+  /**
+   * A file's line, or else minus the key's count of rows. A live source's lines start again and
+   * again.
+   */
+  static long place(Batch batch, int row, long ordinal) {
+    return batch.arrival() == 0 && batch.line(row) > 0 ? batch.line(row) : -ordinal;
+  }
+
+  private boolean passesAll(int column, double[] values, int from, int to) {
     double lowest = extremes.lowest(column);
     double highest = extremes.highest(column);
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       double value = values[i];
       if (!DomainCheck.isUsable(value)) return false;
       if (NoReadingCodes.isFar(value, lowest, highest) && standsOut(column, value)) return false;

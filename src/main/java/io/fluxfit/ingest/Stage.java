@@ -3,6 +3,7 @@ package io.fluxfit.ingest;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Setting;
 import io.fluxfit.fit.Settings;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.fit.Span;
 import io.fluxfit.formula.Model;
 import io.fluxfit.formula.syntax.Lookback;
@@ -10,6 +11,7 @@ import io.fluxfit.memory.Linearizer;
 import io.fluxfit.memory.Problem;
 import io.fluxfit.memory.Rows;
 import io.fluxfit.time.ClockSpans;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,11 @@ public final class Stage {
   private final int[] places = new int[Rows.BLOCK];
 
   private int from;
+
+  /** Which of the batch's rows have a gap, from the place {@link #gapsFrom} on. */
+  private final boolean[] gaps = new boolean[Rows.BLOCK];
+
+  private int gapsFrom;
 
   /** The batch that the rows are from, and the number of its first; null for a row that waited. */
   private @Nullable Batch batch;
@@ -109,17 +116,69 @@ public final class Stage {
     return from >= 0 ? from + staged : places[staged];
   }
 
+  /**
+   * Writes these rows' columns and weights after the last row. Returns false if one is marked as
+   * skipped, or has no usable weight, or no time where one is needed.
+   */
+  boolean write(Batch source, int start, int end) {
+    int at = rows.size() - start;
+    if (needsTime || !source.isPlain() || rows.weights() != null) {
+      for (int row = start; row < end; row++) {
+        if (isFlawed(source, row)) return false;
+        rows.setWeight(at + row, source.weight(row));
+      }
+    }
+    for (int v = 0; v < source.columnCount(); v++) {
+      if (end - start == 1) rows.values[v][at + start] = source.get(v, start);
+      else System.arraycopy(source.column(v), start, rows.values[v], at + start, end - start);
+    }
+    return true;
+  }
+
+  private boolean isFlawed(Batch source, int row) {
+    return source.skipped(row) != null
+        || !DomainCheck.isWeight(source.weight(row))
+        || (needsTime && !DomainCheck.isUsable(source.time(row)));
+  }
+
+  /** Notes which of these rows have a gap, for {@link #endOfLike}. */
+  void findGaps(Batch source, int start, int end) {
+    gapsFrom = start;
+    Arrays.fill(gaps, 0, end - start, false);
+    for (int v = 0; v < source.columnCount(); v++) {
+      double[] column = source.column(v);
+      for (int row = start; row < end; row++) gaps[row - start] |= Double.isNaN(column[row]);
+    }
+  }
+
+  /** Where the rows end that share this one's mark or, without a mark, its having a gap or none. */
+  int endOfLike(Batch source, int row, int end) {
+    Skip mark = source.skipped(row);
+    boolean gap = gaps[row - gapsFrom];
+    int next = row + 1;
+    while (next < end
+        && source.skipped(next) == mark
+        && (mark != null || gaps[next - gapsFrom] == gap)) next++;
+    return next;
+  }
+
   /** Says that the rows that were written are so many consecutive ones from this place on. */
   void setRun(int first, int count) {
     from = first;
     rows.setSize(count);
   }
 
-  /** Keeps the row that was written after the last. */
-  void add(int place) {
+  /** Keeps so many rows that were written after the last, consecutive from this place on. */
+  void addRun(int first, int count) {
+    int size = rows.size();
+    if (size == 0) {
+      setRun(first, count);
+      return;
+    }
+    for (int i = 0; from >= 0 && i < size; i++) places[i] = from + i;
+    for (int i = 0; i < count; i++) places[size + i] = first + i;
     from = -1;
-    places[rows.size()] = place;
-    rows.setSize(rows.size() + 1);
+    rows.setSize(size + count);
   }
 
   /** Holds those of these rows for which the formula has a value, and counts the others. */

@@ -44,7 +44,6 @@ public final class Timeline {
    * @param verdict why the row is not to be learned, as far as is known
    */
   boolean interrupts(Batch batch, int row, double time, @Nullable Skip verdict) {
-    if (verdict == Skip.REPEATED || verdict == Skip.RETAINED) return false;
     double known = verdict == null && DomainCheck.isUsable(time) ? time : Double.NaN;
     if (runs != null)
       reached =

@@ -4,10 +4,8 @@ import io.fluxfit.fit.Batch;
 import io.fluxfit.format.InputException;
 import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.ColumnConventions;
-import io.fluxfit.read.cell.RowCells;
 import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.RowSplitter;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Parses a stretch of bytes that starts at a row into a batch. For one thread. */
@@ -20,6 +18,7 @@ public final class ChunkParser {
   private final ColumnRoles roles;
   private final RowSplitter splitter;
   private final RowConverter reader;
+  private final BlockConverter blocks;
   private final int mostRows;
 
   /** In the latest stretch that had any. */
@@ -30,6 +29,7 @@ public final class ChunkParser {
     this.roles = roles;
     splitter = dialect.splitter(roles.names, longestRow);
     reader = new RowConverter(roles, conventions);
+    blocks = new BlockConverter(roles, reader, splitter.cells());
     int values = roles.kept.length == 0 ? MOST_VALUES : MOST_VALUES / 8;
     mostRows = Math.max(1, Math.min(MOST_ROWS, values / roles.names.size()));
     boolean[] numeric = roles.numeric();
@@ -51,20 +51,19 @@ public final class ChunkParser {
   }
 
   ParsedChunk parse(byte[] bytes, int from, int to, boolean last, Batch empty) {
-    List<List<String>> texts = new ArrayList<>();
+    CellTexts texts = new CellTexts(roles.kept);
     InputException failure = null;
     splitter.reset(bytes, from, to, last);
     try {
       while (empty.size() < mostRows || splitter.isMidGroup()) {
         CellBlock block =
-            roles.kept.length > 0 || splitter.isMidGroup()
-                ? null
-                : splitter.nextBlock(mostRows - empty.size());
+            splitter.isMidGroup() ? null : splitter.nextBlock(mostRows - empty.size());
         if (block != null) {
-          reader.addAll(block, splitter.cells(), splitter.rowLine(), empty);
+          blocks.add(block, splitter.rowLine(), empty);
+          if (roles.kept.length > 0) keep(block, texts);
         } else if (splitter.next()) {
           empty.setLineOffset(reader.add(splitter.cells(), null, empty), splitter.rowLine());
-          if (roles.kept.length > 0) texts.add(texts(splitter.cells()));
+          if (roles.kept.length > 0) texts.addRow(splitter.cells());
         } else {
           break;
         }
@@ -99,9 +98,10 @@ public final class ChunkParser {
         batch, List.of(), from, 0, false, new InputException(reason), line, new ClockMarks(), 0);
   }
 
-  private List<String> texts(RowCells cells) {
-    List<String> texts = new ArrayList<>(roles.kept.length);
-    for (int slot : roles.kept) texts.add(cells.text(slot));
-    return texts;
+  private void keep(CellBlock block, CellTexts texts) {
+    for (int row = 0; row < block.rows(); row++) {
+      block.load(row, roles.kept, splitter.cells());
+      texts.addRow(splitter.cells());
+    }
   }
 }

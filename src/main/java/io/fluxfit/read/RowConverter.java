@@ -3,7 +3,6 @@ package io.fluxfit.read;
 import io.fluxfit.fit.Batch;
 import io.fluxfit.fit.Skip;
 import io.fluxfit.formula.syntax.Condition;
-import io.fluxfit.read.cell.CellBlock;
 import io.fluxfit.read.cell.CellParser;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.cell.PartRule;
@@ -19,7 +18,7 @@ final class RowConverter {
 
   private final ColumnRoles roles;
   private final int[] columns;
-  private final CellParser values;
+  final CellParser values;
   private final @Nullable RowFilter filter;
 
   /** The condition of a run and its negation. A row that lacks its values meets neither. */
@@ -27,15 +26,12 @@ final class RowConverter {
 
   private final @Nullable RowFilter outOfRun;
 
-  /** Whether even a row of plain numbers takes more than copying. */
-  private final boolean judgesEachRow;
-
   private final double[] operands;
 
   /** Null unless rows are parts. */
-  private final @Nullable PartReader parts;
+  final @Nullable PartReader parts;
 
-  private final StringInterner interner = new StringInterner();
+  final StringInterner interner = new StringInterner();
 
   private ClockMarks marks = new ClockMarks();
 
@@ -64,13 +60,6 @@ final class RowConverter {
     inRun = run == null ? null : new RowFilter(run, roles.runs);
     outOfRun = run == null ? null : new RowFilter(Condition.parse("not (" + run + ")"), roles.runs);
     parts = roles.options.partial() ? new PartReader(roles, values, messages) : null;
-    judgesEachRow =
-        filter != null
-            || inRun != null
-            || roles.options.pivot() != null
-            || roles.weight != null
-            || roles.sequence >= 0
-            || !roles.options.missing().isEmpty();
   }
 
   /** The marks of the rows that were added since the last call. */
@@ -102,103 +91,16 @@ final class RowConverter {
     return row;
   }
 
-  /** Appends a block whose first row is on this line. Plain numbers are copied as they are. */
-  void addAll(CellBlock block, RowCells cells, int line, Batch batch) {
-    int first = batch.size();
-    int rows = block.rows();
-    batch.addRows(rows);
-    for (int row = 0; row < rows; row++)
-      batch.setLineOffset(first + row, line + row * block.linesPerRow);
-    for (int column = 0; column < columns.length; column++) copy(block, column, batch, first);
-    clearUnread(batch, first);
-    if (roles.key >= 0) readKeys(block, batch, first);
-    if (parts != null) parts.label(batch);
-
-    if (roles.time.length + roles.stamp.length + roles.serial.length > 0) {
-      readTimedRows(block, cells, batch, first);
-      return;
-    }
-    for (int row = 0; row < rows; row++)
-      if (judgesEachRow || block.irregular[row] > 0) readRow(block, row, cells, batch, first + row);
-  }
-
-  /** A row of plain numbers and a time of the latest day is done without loading its cells. */
-  private void readTimedRows(CellBlock block, RowCells cells, Batch batch, int first) {
-    boolean needsTime = roles.time.length > 0;
-    boolean stamped = roles.stamp.length + roles.serial.length > 0;
-    int[] slots = needsTime ? roles.time : roles.stamp;
-    int field = slots.length == 1 ? block.fieldOf[slots[0]] : -1;
-    int column = columnOf(block, field);
-    // Where the fit reads the time, its cell counts as irregular.
-    int expected = needsTime || column >= 0 ? 1 : 0;
-    for (int row = 0, place = first; row < block.rows(); row++, place++) {
-      double time = field < 0 ? Double.NaN : values.onSameDay(block, row * block.width + field);
-      boolean known = !Double.isNaN(time);
-      if (known && !needsTime && roles.serial.length == 0) batch.setStamp(place, time);
-      else if (stamped) readStamps(block, row, cells, batch, place);
-
-      boolean plain =
-          known ? block.irregular[row] == expected : block.irregular[row] == 0 && !needsTime;
-      if (judgesEachRow || !plain) {
-        readRow(block, row, cells, batch, place);
-      } else if (known) {
-        if (needsTime) batch.setTime(place, time);
-        if (column >= 0) setDate(batch, column, place, time);
-      }
-    }
-  }
-
-  private void readRow(CellBlock block, int row, RowCells cells, Batch batch, int place) {
-    block.load(row, cells);
-    readValues(cells, batch, place);
-  }
-
-  private static void setDate(Batch batch, int column, int row, double seconds) {
-    batch.set(column, row, seconds);
-    if (!batch.holdsDates(column)) batch.markDates(column);
-  }
-
-  /** The batch's column that is read from this field, or -1. */
-  private int columnOf(CellBlock block, int field) {
-    for (int column = 0; field >= 0 && column < columns.length; column++)
-      if (block.fieldOf[columns[column]] == field) return roles.places[column];
-    return -1;
-  }
-
-  private void copy(CellBlock block, int column, Batch batch, int first) {
-    int field = block.fieldOf[columns[column]];
-    double[] out = batch.column(roles.places[column]);
-    for (int row = 0, cell = field; row < block.rows(); row++, cell += block.width)
-      out[first + row] = field < 0 ? Double.NaN : block.numbers[cell];
-  }
-
-  private void readKeys(CellBlock block, Batch batch, int first) {
-    int field = block.fieldOf[roles.key];
-    if (field >= 0)
-      interner.fetch(block.bytes(), block.starts, block.ends, field, block.width, block.rows());
-    for (int row = 0, cell = field; row < block.rows(); row++, cell += block.width) {
-      if (field < 0) batch.setKey(first + row, null);
-      else readKey(block.bytes(), block.starts[cell], block.ends[cell], batch, first + row);
-    }
-  }
-
-  private void readStamps(CellBlock block, int row, RowCells cells, Batch batch, int place) {
-    for (int slot : roles.stamp) block.load(row, slot, cells);
-    for (int slot : roles.serial) block.load(row, slot, cells);
-    readStamps(cells, batch, place);
-  }
-
   /** A source need not have a declared column that the formula does not read. */
-  private void clearUnread(Batch batch, int first) {
+  void clearUnread(Batch batch, int first) {
     for (int place : roles.unread) {
       for (int row = first; row < batch.size(); row++) batch.set(place, row, Double.NaN);
     }
   }
 
-  private void readValues(RowCells cells, Batch batch, int row) {
+  void readValues(RowCells cells, Batch batch, int row) {
     boolean judged = filter != null && (parts == null || parts.meetsFilterAlone(cells));
-    if ((judged && !Objects.requireNonNull(filter).passes(cells))
-        || (parts != null && parts.isOfAnotherSeries(cells))) {
+    if ((judged && !passesFilter(cells)) || (parts != null && parts.isOfAnotherSeries(cells))) {
       batch.skip(row, Skip.FILTERED);
       return;
     }
@@ -211,6 +113,10 @@ final class RowConverter {
     }
     readExtras(cells, batch, row);
     if (parts != null) parts.complete(cells, judged, batch, row);
+  }
+
+  boolean passesFilter(RowCells cells) {
+    return filter == null || filter.passes(cells);
   }
 
   /** Absent text compares as empty, so a row that lacks a column must not be asked. */
@@ -261,7 +167,7 @@ final class RowConverter {
 
   // Comparing instances spares a look into each key, which is rarely in the cache.
   @SuppressWarnings("ReferenceEquality")
-  private void readKey(byte[] bytes, int from, int to, Batch batch, int row) {
+  void readKey(byte[] bytes, int from, int to, Batch batch, int row) {
     int length = to - from;
     String key = length == 0 || length > LONGEST_KEY ? null : interner.text(bytes, from, to);
     // Two keys that differ only in bytes that are not UTF-8 would share one fit.
@@ -291,7 +197,7 @@ final class RowConverter {
     return rule.of(operands);
   }
 
-  private void readStamps(RowCells cells, Batch batch, int row) {
+  void readStamps(RowCells cells, Batch batch, int row) {
     if (roles.stamp.length > 0 && roles.timeIsOptional && !cells.has(roles.stamp[0])) {
       batch.setStamp(row, arrival());
     } else if (roles.stamp.length > 0) {
@@ -310,7 +216,7 @@ final class RowConverter {
     return Double.isNaN(defaultTime) ? System.currentTimeMillis() / 1e3 : defaultTime;
   }
 
-  private double time(RowCells cells, Batch batch, int row) {
+  double time(RowCells cells, Batch batch, int row) {
     int slot = roles.time[0];
     if (roles.timeIsOptional && !cells.has(slot)) {
       if (behind) batch.setOperand(PartRule.UNDATED, row, 1);

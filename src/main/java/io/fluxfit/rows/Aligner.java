@@ -135,7 +135,7 @@ public final class Aligner {
     return batch;
   }
 
-  /** In the latest batch: the first row from here that a fit must not take as one of its own. */
+  /** In the latest batch: the first row from here that a fit is only to predict. */
   public int nextAside(int from) {
     return rows.nextAside(from);
   }

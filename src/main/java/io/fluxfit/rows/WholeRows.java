@@ -109,7 +109,6 @@ final class WholeRows {
     for (int column = 0; column < part.columns; column++) batch.set(column, row, Double.NaN);
     batch.skip(row, reason);
     if (detail != null) batch.explain(row, detail);
-    if (reason == Skip.NO_TARGET) aside.set(row);
     return row;
   }
 
@@ -178,7 +177,7 @@ final class WholeRows {
     return batch;
   }
 
-  /** The first row from this one on that is only to be predicted or counted; else the size. */
+  /** The first row from this one on that is only to be predicted; else the size. */
   int nextAside(int from) {
     int next = aside.nextSetBit(from);
     return next < 0 ? batch.size() : next;

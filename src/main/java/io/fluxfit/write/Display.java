@@ -67,7 +67,7 @@ public final class Display {
     return Double.isFinite(value) ? text(round(value, digits).stripTrailingZeros()) : UNKNOWN;
   }
 
-  /** As {@link Instant#toString} for the years 1 to 9999, in a third of its time. */
+  /** As {@link Instant#toString} for the years 1 to 9999, without its general formatter. */
   static @Nullable String time(@Nullable Instant time) {
     if (time == null) return null;
     LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), UTC);

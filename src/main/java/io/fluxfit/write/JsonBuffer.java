@@ -5,10 +5,12 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.fluxfit.fit.Status;
+import io.fluxfit.text.Printable;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +77,8 @@ final class JsonBuffer extends TextBuffer {
   }
 
   private static byte[] escaped(String text) {
+    if (text.chars().noneMatch(JsonBuffer::needsEscape))
+      return text.getBytes(StandardCharsets.UTF_8);
     ByteArrayOutputStream quoted = new ByteArrayOutputStream();
     try (JsonGenerator json = generator(quoted)) {
       json.writeString(text);
@@ -84,12 +88,15 @@ final class JsonBuffer extends TextBuffer {
     return Arrays.copyOfRange(quoted.toByteArray(), 1, quoted.size() - 1);
   }
 
+  private static boolean needsEscape(int c) {
+    return c == '"' || c == '\\' || Character.isSurrogate((char) c) || Printable.needsEscape(c);
+  }
+
   private void object(Map<?, ?> members) {
     char before = '{';
     for (Map.Entry<?, ?> member : members.entrySet()) {
       name(before, (String) member.getKey());
-      if (member.getValue() instanceof Double number) number(number);
-      else value(member.getValue());
+      value(member.getValue());
       before = ',';
     }
     if (before == '{') append('{');

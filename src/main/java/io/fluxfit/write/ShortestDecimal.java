@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The shortest decimal that reads back as the same double, by Giulietti's Schubfach method. The
- * text is Jackson's, which offers it only as a String and takes three times as long.
+ * text is Jackson's, which offers it only as a String; the benchmark {@code Numbers} has the gain.
  */
 final class ShortestDecimal {
   /** The bytes that {@link #write} may touch. */
@@ -101,16 +101,11 @@ final class ShortestDecimal {
     long highest = scale(power, (quarters + 2) << shift) - (bits & 1);
 
     long floor = exact >> 2;
-    long shorter = 10 * tenth(highest >> 2);
+    long shorter = (highest >> 2) / 10 * 10;
     if (4 * shorter >= lowest) return shorter;
     // The nearer neighbour, the even one in a tie. Only the lower one can be outside.
     long nearest = (exact + 1 + (floor & 1)) >> 2;
     return Math.max(nearest, (lowest + 3) >> 2);
-  }
-
-  /** Java 17's first compiler makes a call of a long division. */
-  private static long tenth(long value) {
-    return Math.multiplyHigh(value, 0x6666666666666667L) >> 2;
   }
 
   private static int log2(int powerOfTen) {

@@ -164,6 +164,34 @@ class ReadingPropertiesTest {
         .isEqualTo(reading.pipe(text.toString().getBytes(UTF_8), 30));
   }
 
+  @Property(seed = "9", tries = 60)
+  void soItDoesWithTimesWeightsAndGaps(@ForAll long seed) {
+    Random random = new Random(seed);
+    DateTimeFormatter spelling =
+        DateTimeFormatter.ofPattern(
+            pick(random, "yyyy-MM-dd HH:mm:ss", "M/d/yyyy h:mm:ss a", "dd.MM.yyyy HH:mm"),
+            Locale.US);
+    // The clocks go back on the 25th.
+    ZonedDateTime time = ZonedDateTime.parse("2026-10-22T20:00+02:00[Europe/Berlin]");
+    StringBuilder text = new StringBuilder("at,x,y,w\n");
+    for (int row = 0; row < 400; row++) {
+      time = time.plusMinutes(random.nextInt(1, 40));
+      text.append(row > 9 && random.nextInt(40) == 0 ? "" : spelling.format(time));
+      for (int field = 0; field < 3; field++) {
+        boolean odd = row > 9 && random.nextInt(15) == 0;
+        text.append(',').append(odd ? pick(random, "", "NA", "-200", "0", "oops") : 1 + row % 7);
+      }
+      text.append('\n');
+    }
+    ReadOptions.Builder options =
+        ReadOptions.builder().time("at").zone(time.getZone()).weight(pick(random, "w", "1/y"));
+    if (random.nextBoolean()) options.missing(List.of("-200"));
+    if (random.nextBoolean()) options.where("w > 2");
+    RowsAsText reading = new RowsAsText(pick(random, "y ~ x", "y ~ at"), options);
+    assertThat(reading.file(text.toString()))
+        .isEqualTo(reading.pipe(text.toString().getBytes(UTF_8), 30));
+  }
+
   @Property(seed = "8", tries = 10)
   void longWholeNumbersAreReadWhereTheDecimalMarkIsAlsoTheSeparator(@ForAll long seed) {
     Random random = new Random(seed);

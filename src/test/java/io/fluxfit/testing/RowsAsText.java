@@ -23,7 +23,10 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import reactor.core.publisher.Flux;
 
-/** Reads text by each way in, and shows every row as {@code [key] values [@time]} or its fault. */
+/**
+ * Reads text by each way in, and shows every row as {@code [key] values [@time] [*weight]} or its
+ * fault.
+ */
 public final class RowsAsText {
   public static final String LINE = "y = a*x + b";
   public static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -161,6 +164,7 @@ public final class RowsAsText {
       } else {
         for (int column = 0; column < columns; column++) text.add(plain(batch.get(column, row)));
         if (timed) text.add("@" + plain(batch.time(row)));
+        if (options.weight() != null) text.add("*" + batch.weight(row));
       }
       rows.add(text.toString());
     }

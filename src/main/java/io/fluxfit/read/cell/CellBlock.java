@@ -23,8 +23,8 @@ public abstract class CellBlock {
   public final int[] starts;
   public final int[] ends;
 
-  /** For each row, how many cells that should be numbers are not plain ones. */
-  public final int[] irregular;
+  /** The rows that it has room for. */
+  public final int capacity;
 
   protected byte[] bytes = new byte[0];
   protected int rows;
@@ -32,9 +32,8 @@ public abstract class CellBlock {
   protected CellBlock(int width, int slots, int linesPerRow) {
     this.width = width;
     this.linesPerRow = linesPerRow;
-    int mostRows = width > CELLS ? 1 : Math.max(8, CELLS / width);
-    irregular = new int[mostRows];
-    numbers = new double[mostRows * width];
+    capacity = width > CELLS ? 1 : Math.max(8, CELLS / width);
+    numbers = new double[capacity * width];
     Arrays.fill(numbers, Double.NaN);
     starts = new int[numbers.length];
     ends = new int[numbers.length];
@@ -94,8 +93,12 @@ public abstract class CellBlock {
     for (int slot = 0; slot < fieldOf.length; slot++) load(row, slot, cells);
   }
 
-  /** Shows one cell of a row. */
-  public final void load(int row, int slot, RowCells cells) {
+  /** Shows some cells of a row. */
+  public final void load(int row, int[] slots, RowCells cells) {
+    for (int slot : slots) load(row, slot, cells);
+  }
+
+  private void load(int row, int slot, RowCells cells) {
     int cell = row * width + fieldOf[slot];
     if (fieldOf[slot] >= 0) cells.set(slot, starts[cell], ends[cell], numbers[cell]);
   }

@@ -10,6 +10,8 @@ import io.fluxfit.read.text.Unit;
 import io.fluxfit.read.text.Utf8;
 import io.fluxfit.time.TimeFormat.DateOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a cell as a number or a time. A missing value is NaN. For one thread. */
 public final class CellParser {
@@ -32,7 +34,9 @@ public final class CellParser {
   private final NumberParser numbers = new NumberParser();
   private final QuantityParser quantities = new QuantityParser(numbers);
   private final TimestampParser timestamps;
-  private final SameDayParser sameDay = new SameDayParser();
+
+  /** By slot, for those that have had anything but numbers. */
+  private @Nullable SameDayParser[] days = {};
 
   /** A marker for no reading, or a pattern, may give a timestamp another meaning. */
   private final boolean hasPlainTimes;
@@ -79,7 +83,7 @@ public final class CellParser {
     byte[] bytes = cells.bytes(slot);
     int from = cells.start(slot);
     int to = cells.end(slot);
-    double value = sameDay.read(bytes, from, to);
+    double value = day(slot).read(bytes, from, to);
     date = !Double.isNaN(value);
     if (!date) value = NumberParser.plain(bytes, from, to, conventions.likelyMark(slot));
     if (!Double.isNaN(value) || missing.matches(cells, slot)) return value;
@@ -119,12 +123,20 @@ public final class CellParser {
 
   private double timestamp(byte[] bytes, int from, int to, int slot) {
     double seconds = timestamps.read(bytes, from, to, conventions.order(slot));
-    if (hasPlainTimes && Double.isFinite(seconds) && !timestamps.isLocal())
-      sameDay.learn(bytes, from, to, seconds);
+    if (hasPlainTimes && Double.isFinite(seconds))
+      day(slot).learn(bytes, from, to, timestamps, seconds);
     if (!Double.isNaN(seconds)) return dated(seconds);
     seconds = timestamps.duration(bytes, from, to);
     if (!Double.isNaN(seconds)) clock = Clock.DATELESS;
     return seconds;
+  }
+
+  /** The fast way to a timestamp that differs from this slot's latest only in its time of day. */
+  public SameDayParser day(int slot) {
+    if (slot >= days.length) days = Arrays.copyOf(days, slot + 1);
+    SameDayParser day = days[slot];
+    if (day == null) days[slot] = day = new SameDayParser();
+    return day;
   }
 
   private double dated(double seconds) {
@@ -151,14 +163,9 @@ public final class CellParser {
     return dated(timestamps.ofParts(parts));
   }
 
-  /** A cell's timestamp if it differs from the one before only in its time of day; else NaN. */
-  public double onSameDay(CellBlock block, int cell) {
-    return sameDay.read(block.bytes(), block.starts[cell], block.ends[cell]);
-  }
-
   /** Seconds since 1970, from a timestamp or a count since then; or those of a duration. */
   public double time(RowCells cells, int slot) {
-    double seconds = sameDay.read(cells.bytes(slot), cells.start(slot), cells.end(slot));
+    double seconds = day(slot).read(cells.bytes(slot), cells.start(slot), cells.end(slot));
     return Double.isNaN(seconds) ? anyTime(cells, slot) : seconds;
   }
 
@@ -166,8 +173,10 @@ public final class CellParser {
     byte[] bytes = cells.bytes(slot);
     int from = cells.start(slot);
     int to = cells.end(slot);
-    if (missing.matches(cells, slot)) return Double.NaN;
-    double count = NumberParser.plain(bytes, from, to, conventions.likelyMark(slot));
+    double count = cells.number(slot);
+    if (Double.isNaN(count))
+      count = NumberParser.plain(bytes, from, to, conventions.likelyMark(slot));
+    if (Double.isNaN(count) && missing.matches(cells, slot)) return Double.NaN;
     if (missing.matches(count)) return Double.NaN;
     // As milliseconds, 20260304091500 would lie in the 27th century.
     boolean compact =

@@ -34,18 +34,24 @@ public final class MissingMarkers {
     numbers = Arrays.copyOf(values, count);
   }
 
+  public boolean hasNumbers() {
+    return numbers.length > 0;
+  }
+
   public boolean matches(double number) {
     for (double marker : numbers) if (marker == number) return true;
     return false;
   }
 
   public boolean matches(RowCells cells, int slot) {
-    int from = cells.start(slot);
-    int to = cells.end(slot);
-    return to - from <= longest && Utf8.isOneOf(cells.bytes(slot), from, to, words);
+    return matches(cells.bytes(slot), cells.start(slot), cells.end(slot));
+  }
+
+  public boolean matches(byte[] bytes, int from, int to) {
+    return to - from <= longest && Utf8.isOneOf(bytes, from, to, words);
   }
 
   public boolean matches(byte[] text) {
-    return Utf8.isOneOf(text, 0, text.length, words);
+    return matches(text, 0, text.length);
   }
 }

@@ -30,6 +30,9 @@ public final class CsvBlockScanner extends CellBlock {
   private final boolean endsUnread;
   private int numericFields;
 
+  /** For each row, how many cells that should be numbers are not plain ones. */
+  private final int[] irregular = new int[capacity];
+
   /** {@code markOf} has each slot's decimal mark, or 0 for a slot that holds no numbers. */
   CsvBlockScanner(int[] slotOf, CsvDialect table, byte[] markOf, IntPredicate isUnread) {
     super(slotOf.length, markOf.length, 1);
@@ -60,8 +63,8 @@ public final class CsvBlockScanner extends CellBlock {
    */
   int read(byte[] text, int from, int to, int mostRows) {
     bytes = text;
-    Arrays.fill(irregular, 0, Math.min(irregular.length, rows + 1), 0);
-    rows = readCells(text, from, to, width * Math.min(mostRows, irregular.length)) / width;
+    Arrays.fill(irregular, 0, Math.min(capacity, rows + 1), 0);
+    rows = readCells(text, from, to, width * Math.min(mostRows, capacity)) / width;
     if (rows == 0) return from;
     int end = ends[rows * width - 1];
     while (text[end] != '\n') end++;

@@ -26,13 +26,12 @@ final class JsonShape extends CellBlock {
   private final long[][] gaps;
 
   private final int[] gapLengths;
-  private final boolean[] numeric;
 
   /** The line ends between the row before and this one's opening brace. */
   final int linesBefore;
 
-  private JsonShape(List<byte[]> between, int[] slotOf, byte[] markOf, int linesBefore, int lines) {
-    super(slotOf.length, markOf.length, lines);
+  private JsonShape(List<byte[]> between, int[] slotOf, int slots, int linesBefore, int lines) {
+    super(slotOf.length, slots, lines);
     this.linesBefore = linesBefore;
     gaps = new long[between.size()][];
     gapLengths = new int[gaps.length];
@@ -42,12 +41,8 @@ final class JsonShape extends CellBlock {
       byte[] padded = Arrays.copyOf(between.get(gap), Long.BYTES * gaps[gap].length);
       Arrays.setAll(gaps[gap], word -> Swar.at(padded, Long.BYTES * word));
     }
-    numeric = new boolean[width];
-    for (int field = 0; field < width; field++) {
-      if (slotOf[field] < 0) continue;
-      fieldOf[slotOf[field]] = field;
-      numeric[field] = markOf[slotOf[field]] != 0;
-    }
+    for (int field = 0; field < width; field++)
+      if (slotOf[field] >= 0) fieldOf[slotOf[field]] = field;
   }
 
   /**
@@ -55,9 +50,9 @@ final class JsonShape extends CellBlock {
    *
    * @param from the end of the row before
    * @param slotOf the slot of each of its values, or -1
-   * @param markOf for each slot, 0 if it holds no numbers
+   * @param slots how many there are
    */
-  static @Nullable JsonShape of(byte[] text, int from, int to, int[] slotOf, byte[] markOf) {
+  static @Nullable JsonShape of(byte[] text, int from, int to, int[] slotOf, int slots) {
     List<byte[]> between = new ArrayList<>();
     int gapStart = from;
     int lines = 0;
@@ -85,7 +80,7 @@ final class JsonShape extends CellBlock {
         slotOf.length > 0
             && between.size() == slotOf.length + 1
             && Arrays.stream(wanted).distinct().count() == wanted.length;
-    return plain ? new JsonShape(between, slotOf, markOf, linesBefore, lines) : null;
+    return plain ? new JsonShape(between, slotOf, slots, linesBefore, lines) : null;
   }
 
   private static boolean isPunctuation(byte[] text, int at) {
@@ -99,7 +94,7 @@ final class JsonShape extends CellBlock {
    */
   int read(byte[] text, int from, int to, int mostRows) {
     bytes = text;
-    int most = Math.min(mostRows, irregular.length);
+    int most = Math.min(mostRows, capacity);
     int at = from;
     for (rows = 0; rows < most; rows++) {
       int end = readRow(text, at, to);
@@ -110,7 +105,6 @@ final class JsonShape extends CellBlock {
   }
 
   private int readRow(byte[] text, int at, int to) {
-    irregular[rows] = 0;
     for (int field = 0, cell = rows * width; ; field++, cell++) {
       at = gapEnd(field, text, at, to);
       if (field == width || at < 0) return at;
@@ -120,7 +114,7 @@ final class JsonShape extends CellBlock {
         starts[cell] = at;
         ends[cell] = end;
         at = end;
-      } else if ((at = readOther(text, at, to, field, cell)) < 0) {
+      } else if ((at = readOther(text, at, to, cell)) < 0) {
         return UNUSUAL;
       }
     }
@@ -147,7 +141,7 @@ final class JsonShape extends CellBlock {
   }
 
   /** Takes a text, a word or a number with an exponent, and returns where it ends. */
-  private int readOther(byte[] text, int from, int to, int field, int cell) {
+  private int readOther(byte[] text, int from, int to, int cell) {
     int after = valueEnd(text, from, to);
     if (after < 0) return UNUSUAL;
     byte first = text[from];
@@ -158,7 +152,6 @@ final class JsonShape extends CellBlock {
     starts[cell] = start;
     ends[cell] = end;
     numbers[cell] = first == '"' ? Double.NaN : NumberParser.plain(text, start, end, (byte) '.');
-    if (numeric[field] && Double.isNaN(numbers[cell])) irregular[rows]++;
     return after;
   }
 

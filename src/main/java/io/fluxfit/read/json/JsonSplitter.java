@@ -7,7 +7,6 @@ import io.fluxfit.read.cell.InputLimits;
 import io.fluxfit.read.spi.ReadRequest;
 import io.fluxfit.read.spi.RowSplitter;
 import io.fluxfit.read.text.Utf8;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,10 @@ final class JsonSplitter extends RowSplitter {
   private final ColumnSlots names;
   private final int targetSlot;
   private final int longestDocument;
-  private byte @Nullable [] marks;
+
+  /** Whether its reader takes blocks. */
+  private boolean givesBlocks;
+
   private @Nullable JsonShape shape;
 
   /** How far a shape may read, and the rows since one last did. */
@@ -66,13 +68,13 @@ final class JsonSplitter extends RowSplitter {
   public void reset(byte[] source, int from, int to, boolean endsInput) {
     super.reset(source, from, to, endsInput);
     envelope.close();
-    boolean worthIt = marks != null && !names.takesAll() && to - from >= SHORTEST_FAST_STRETCH;
+    boolean worthIt = givesBlocks && !names.takesAll() && to - from >= SHORTEST_FAST_STRETCH;
     shapeLimit = worthIt ? lastEnd('}') : from;
   }
 
   @Override
   public void expectNumbers(byte[] markOf) {
-    marks = markOf;
+    givesBlocks = true;
   }
 
   @Override
@@ -156,8 +158,7 @@ final class JsonSplitter extends RowSplitter {
   }
 
   private void learnShape(IntStream.Builder slots, int to) {
-    shape =
-        JsonShape.of(bytes, position, to, slots.build().toArray(), Objects.requireNonNull(marks));
+    shape = JsonShape.of(bytes, position, to, slots.build().toArray(), names.size());
     shapeless = 0;
     patience = Math.min(MOST_PATIENCE, 2 * patience);
   }

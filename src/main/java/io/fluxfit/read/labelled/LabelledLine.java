@@ -32,7 +32,7 @@ final class LabelledLine {
     for (String name : wanted) {
       for (byte c : name.getBytes(StandardCharsets.UTF_8)) {
         if (isWordByte(c)) continue;
-        phrases.add(name);
+        phrases.add(Utf8.asWord(name.getBytes(StandardCharsets.UTF_8)));
         break;
       }
     }
@@ -65,9 +65,8 @@ final class LabelledLine {
 
   private int phraseStart(int least, int end) {
     for (String phrase : phrases) {
-      byte[] text = phrase.getBytes(StandardCharsets.UTF_8);
-      int start = end - text.length;
-      if (start >= least && Utf8.startsWith(bytes, start, end, Utf8.asWord(text))) return start;
+      int start = end - phrase.length();
+      if (start >= least && Utf8.startsWith(bytes, start, end, phrase)) return start;
     }
     return -1;
   }
@@ -132,15 +131,26 @@ final class LabelledLine {
   private void addPair(String label, int from, int to) {
     from = Utf8.skipBlank(bytes, from, to);
     int end = from;
-    while (end < to && !isDelimiter(end, to) && !startsRemark(from, end, to)) end++;
-    while (end > from && (Utf8.isBlank(bytes[end - 1]) || ">-.".indexOf(bytes[end - 1]) >= 0))
-      end--;
+    while (end < to
+        && (isInNumber(bytes[end]) || !(isDelimiter(end, to) || startsRemark(from, end, to))))
+      end++;
+    while (end > from && isTrailing(bytes[end - 1])) end--;
     boolean quoted = end - from > 1 && bytes[from] == '"' && bytes[end - 1] == '"';
     if (stamped && label.equalsIgnoreCase(TIME)) {
       pairs.remove(0);
       stamped = false;
     }
     pairs.add(new Pair(label, quoted ? from + 1 : from, quoted ? end - 1 : end));
+  }
+
+  /** A digit, or one of the signs just before them in ASCII. */
+  private static boolean isInNumber(byte c) {
+    return c >= '-' && c <= '9';
+  }
+
+  /** As of an arrow, or the end of a sentence. */
+  private static boolean isTrailing(byte c) {
+    return Utf8.isBlank(c) || c == '>' || c == '-' || c == '.';
   }
 
   /** After a reading with its unit, or after a wide gap, comes something else. */
@@ -152,9 +162,11 @@ final class LabelledLine {
 
   /** A comma before a digit is a decimal one. */
   private boolean isDelimiter(int at, int to) {
-    byte c = bytes[at];
-    if (c == ',') return at + 1 == to || !Utf8.isDigit(bytes[at + 1]);
-    return ";\t|&()[]}\033".indexOf(c) >= 0;
+    return switch (bytes[at]) {
+      case ',' -> at + 1 == to || !Utf8.isDigit(bytes[at + 1]);
+      case ';', '\t', '|', '&', '(', ')', '[', ']', '}', '\033' -> true;
+      default -> false;
+    };
   }
 
   /** Whether the pair's value starts as a number does. */

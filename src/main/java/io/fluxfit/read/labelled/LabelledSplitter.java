@@ -44,10 +44,13 @@ final class LabelledSplitter extends RowSplitter {
         cells.reject(
             "the label " + Utf8.quote(pair.label()) + " comes twice, as if lines ran together");
       cells.set(slot, pair.from(), pair.to());
-      isRow |=
-          (i > 0 || !line.stamped)
-              && formulaNames.stream().anyMatch(pair.label()::equalsIgnoreCase);
+      isRow = isRow || ((i > 0 || !line.stamped) && isInFormula(pair.label()));
     }
     return isRow;
+  }
+
+  private boolean isInFormula(String label) {
+    for (String name : formulaNames) if (name.equalsIgnoreCase(label)) return true;
+    return false;
   }
 }

@@ -3,6 +3,7 @@ package io.fluxfit.read.text;
 import io.fluxfit.time.TimeFormat;
 import io.fluxfit.time.TimeFormat.DateOrder;
 import io.fluxfit.time.ZoneNames;
+import io.fluxfit.time.ZoneOffsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
@@ -24,13 +25,12 @@ public final class TimestampParser {
   private static final int LONGEST_ZONE_NAME = 5;
   private static final int NO_OFFSET = Integer.MIN_VALUE;
 
-  /** Every zone changes its offset at a multiple of this many seconds on its own clock. */
-  private static final int OFFSET_SPAN = 900;
-
   private DateOrder shownOrder = DateOrder.UNKNOWN;
   private boolean doubtful;
   private boolean hasClock;
   private boolean local;
+  private int clockAt;
+  private boolean halfDay;
   private @Nullable String ambiguousZone;
   private @Nullable ZoneNames zoneNames;
   private final TimeFormat format;
@@ -42,12 +42,12 @@ public final class TimestampParser {
   private double fraction;
   private int cachedDate = -1;
   private long cachedDay;
-  private long cachedSpan = Long.MIN_VALUE;
-  private int cachedOffset;
+  private final ZoneOffsets offsets;
 
   public TimestampParser(TimeFormat format, ZoneId zone) {
     this.format = format;
     this.zone = zone;
+    offsets = new ZoneOffsets(zone);
   }
 
   /** The order that the latest text shows by itself. */
@@ -65,9 +65,19 @@ public final class TimestampParser {
     return hasClock;
   }
 
-  /** Whether the latest time was put into a zone that changes its offset. */
+  /** Whether the latest time was put into a zone that changes its offset about then. */
   public boolean isLocal() {
     return local;
+  }
+
+  /** Where the latest timestamp's time of day starts, or -1. */
+  int clockAt() {
+    return clockAt;
+  }
+
+  /** Whether that has AM or PM. */
+  boolean isHalfDay() {
+    return halfDay;
   }
 
   /** The zone's abbreviation, if the latest text is a timestamp but for what that stands for. */
@@ -138,8 +148,8 @@ public final class TimestampParser {
     if (decimals) readFraction();
     if (at < end) {
       start(text, from, to);
-      boolean halfDay = (text[to - 1] | 0x20) == 'm' || text[to - 1] == '.';
-      int clock = halfDay ? clock() : -1;
+      boolean suffixed = (text[to - 1] | 0x20) == 'm' || text[to - 1] == '.';
+      int clock = suffixed ? clock() : -1;
       return clock < 0 || at < end ? Double.NaN : clock + fraction;
     }
     int unit = whole || decimals ? 1 : format.shortClockUnit;
@@ -157,6 +167,7 @@ public final class TimestampParser {
     int second = pair(from + 17);
     if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) return -1;
     if (!setDate(100 * pair(from) + pair(from + 2), pair(from + 5), pair(from + 8))) return -1;
+    clockAt = from + 11;
     at = from + 19;
     if (take('.')) readFraction();
     if (at == end || peek() == 'Z' || peek() == '+' || peek() == '-')
@@ -213,6 +224,8 @@ public final class TimestampParser {
     at = from;
     end = to;
     fraction = 0;
+    clockAt = -1;
+    halfDay = false;
     local = false;
     ambiguousZone = null;
     doubtful = false;
@@ -289,6 +302,7 @@ public final class TimestampParser {
 
   /** Seconds since midnight, or -1. */
   private int clock() {
+    clockAt = at;
     int hour = number(2);
     int minute = 0;
     int second = 0;
@@ -309,6 +323,7 @@ public final class TimestampParser {
     boolean afternoon = take("pm") || take("p.m.");
     if (afternoon || take("am") || take("a.m.")) {
       if (hour > 12) return -1;
+      halfDay = true;
       hour = hour % 12 + (afternoon ? 12 : 0);
     } else {
       at = before;
@@ -360,15 +375,9 @@ public final class TimestampParser {
   }
 
   private int offsetAt(long shown) {
-    if (zone instanceof ZoneOffset fixed) return fixed.getTotalSeconds();
-    local = true;
-    long span = Math.floorDiv(shown, OFFSET_SPAN);
-    if (span != cachedSpan) {
-      cachedSpan = span;
-      LocalDateTime time = LocalDateTime.ofEpochSecond(shown, 0, ZoneOffset.UTC);
-      cachedOffset = zone.getRules().getOffset(time).getTotalSeconds();
-    }
-    return cachedOffset;
+    int offset = offsets.at(shown);
+    local = offsets.isChanging();
+    return offset;
   }
 
   private int peek() {

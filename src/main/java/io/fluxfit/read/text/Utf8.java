@@ -50,6 +50,11 @@ public final class Utf8 {
 
   /** Where the line's text ends; {@code to} if it has no line end. */
   public static int lineEnd(byte[] bytes, int from, int to) {
+    while (from + Long.BYTES <= to) {
+      int passed = Swar.before(Swar.at(bytes, from), (byte) '\n');
+      from += passed;
+      if (passed < Long.BYTES) break;
+    }
     while (from < to && !isLineEnd(bytes[from])) from++;
     return from;
   }

@@ -15,15 +15,36 @@ class SameDayParserTest {
     Random random = new Random(1);
     TimestampParser full = new TimestampParser(new TimeFormat(null), ZoneOffset.ofHours(3));
     SameDayParser fast = new SameDayParser();
+    String[] dates = {
+      "2026-03-14T",
+      "1926-03-14 ",
+      "14.03.2026 ",
+      "3/14/26 ",
+      "Sat, 14 Mar 2026 ",
+      "Sat, 14 Mar 2027 ",
+      "20260314_"
+    };
     String[] ends = {
-      "", "Z", ".5Z", ".123456789+01:00", ".1234567891Z", "-0530", " PM", ".000", " CET"
+      "",
+      "Z",
+      ".5Z",
+      ".123456789+01:00",
+      ".1234567891Z",
+      "-0530",
+      " PM",
+      " AM",
+      ".25 am",
+      ".000",
+      ",500",
+      " CET",
+      " GMT"
     };
     int taken = 0;
     for (int i = 0; i < 50_000; i++) {
       String text =
-          "%d-03-14T%02d:%02d:%02d%s"
+          "%s%02d:%02d:%02d%s"
               .formatted(
-                  i / 900 % 2 == 0 ? 2026 : 1926,
+                  dates[i / 700 % dates.length],
                   random.nextInt(25),
                   random.nextInt(61),
                   random.nextInt(62),
@@ -36,7 +57,7 @@ class SameDayParserTest {
         assertThat(seconds).as(new String(bytes, ISO_8859_1)).isEqualTo(expected);
         taken++;
       } else if (!Double.isNaN(expected)) {
-        fast.learn(bytes, 0, bytes.length, expected);
+        fast.learn(bytes, 0, bytes.length, full, expected);
       }
     }
     assertThat(taken).isGreaterThan(15_000);
