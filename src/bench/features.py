@@ -8,7 +8,6 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import inputs
 from timing import DECAY, FLUXFIT, LINE, fit, header, row, timed
@@ -32,13 +31,6 @@ def with_state(words: list[str]) -> float:
 def with_report(words: list[str]) -> float:
     with tempfile.TemporaryDirectory() as folder:
         return timed([*words, f"--report={folder}/fit.html"])[0]
-
-
-def predicting(path: Path) -> float:
-    with tempfile.NamedTemporaryFile(suffix=".json") as saved:
-        saved.write(timed(fit(LINE, inputs.line(100)))[1])
-        saved.flush()
-        return timed([FLUXFIT, "predict", saved.name, str(path)], keep=False)[0]
 
 
 def until_result(words: list[str]) -> float:
@@ -128,7 +120,14 @@ def features(rows: int) -> Iterator[tuple[str, Timer]]:
         yield f"`{flags}`", command(fit(LINE, line, *flags.split()))
     yield "`--state`", partial(with_state, fit(LINE, line))
     yield "`--report`", partial(with_report, fit(LINE, line))
-    yield "`predict`", partial(predicting, line)
+    keys = rows // 500
+    saved = inputs.saved_result(
+        f"fits-{keys}", fit(LINE, inputs.fleet(20 * keys, keys), "--key=sensor")
+    )
+    yield (
+        "`export`, of a key for every 500 rows",
+        command([FLUXFIT, "export", str(saved), "--to=c"]),
+    )
     long_table = inputs.long_table(rows)
     yield "`--pivot`", command(fit(LINE, long_table, "--pivot=name:value"))
     yield "`--serve`", partial(until_result, fit(LINE, line, "--serve=0"))

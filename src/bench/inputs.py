@@ -1,7 +1,9 @@
 """Generates the benchmarks' input files, once, under target/bench/data."""
 
-from collections.abc import Callable
+import subprocess
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -37,16 +39,25 @@ def line(rows: int) -> Path:
     return csv(f"line-{rows}", lambda: line_frame(rows))
 
 
-def line_as_text(rows: int, suffix: str, template: str, order: str = "xy") -> Path:
-    """The same line with each row written by a template that takes the columns in this order."""
+def as_text(
+    name: str,
+    make: Callable[[], pl.DataFrame],
+    template: str,
+    columns: Iterable[str | pl.Expr],
+) -> Path:
+    """Each row is written by a template that takes these columns in order."""
     return cached(
-        f"line-{rows}.{suffix}",
+        name,
         lambda path: (
-            line_frame(rows)
-            .select(pl.format(template, *order))
+            make()
+            .select(pl.format(template, *columns))
             .write_csv(path, include_header=False, quote_style="never")
         ),
     )
+
+
+def line_as_text(rows: int, suffix: str, template: str, order: str = "xy") -> Path:
+    return as_text(f"line-{rows}.{suffix}", lambda: line_frame(rows), template, order)
 
 
 def timed_line(rows: int, name: str, spelling: str) -> Path:
@@ -154,5 +165,51 @@ def log(rows: int) -> Path:
     return csv(f"log-{rows}", make)
 
 
+def saved_result(name: str, command: list[str]) -> Path:
+    return cached(
+        f"{name}.json", lambda path: path.write_bytes(subprocess.check_output(command))
+    )
+
+
 def line_as_json(rows: int) -> Path:
     return line_as_text(rows, "jsonl", '{{"x":{},"y":{}}}')
+
+
+def plant_frame(rows: int) -> pl.DataFrame:
+    """Fifty sensors at two sites report in turn, five a second."""
+    place = pl.int_range(rows)
+    sensor = place % 50
+    return line_frame(rows).select(
+        at=pl.from_epoch(place // 5 + 1_768_300_000, "s"),
+        sensor="probe-" + sensor.cast(pl.String),
+        site=pl.when(sensor % 3 == 0).then(pl.lit("roof")).otherwise(pl.lit("cellar")),
+        x="x",
+        y="y",
+        w=1 + place % 3,
+    )
+
+
+def plant(rows: int, name: str, *changes: pl.Expr, **spelling: Any) -> Path:
+    """That plant's log, with some columns changed and in a spelling of Polars' write_csv."""
+    return cached(
+        f"plant-{name}-{rows}.csv",
+        lambda path: (
+            plant_frame(rows)
+            .with_columns(changes)
+            .write_csv(path, float_precision=4, **{"datetime_format": ISO, **spelling})
+        ),
+    )
+
+
+def plant_as_text(
+    rows: int, suffix: str, template: str, *columns: str | pl.Expr
+) -> Path:
+    return as_text(
+        f"plant-{rows}.{suffix}", lambda: plant_frame(rows), template, columns
+    )
+
+
+def workbook(rows: int) -> Path:
+    return cached(
+        f"plant-{rows}.xlsx", lambda path: plant_frame(rows).write_excel(path)
+    )

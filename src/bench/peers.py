@@ -1,4 +1,4 @@
-"""Fits files with one peer, as its own process: peers.py PEER FILE...
+"""Fits files with one peer, as its own process: peers.py PEER ARGUMENT...
 
 It prints the parameters as JSON, by key, or else a line for each row. Each peer imports only what it needs,
 since start-up is part of its time.
@@ -66,6 +66,56 @@ def duckdb_fleet(path: str) -> Answer:
     return {
         key: {"a": a, "b": b} for key, a, b in duckdb.execute(query, [path]).fetchall()
     }
+
+
+def duckdb_weighted(path: str) -> Answer:
+    import duckdb
+
+    query = """select (w*xy - x*y) / (w*xx - x*x) as a, (y - a*x) / w from (
+        select sum(w) as w, sum(w*x) as x, sum(w*y) as y, sum(w*x*x) as xx, sum(w*x*y) as xy from read_csv(?))"""
+    ((a, b),) = duckdb.execute(query, [path]).fetchall()
+    return {"": {"a": a, "b": b}}
+
+
+def duckdb_predict(saved: str, path: str) -> None:
+    """Prints each row with its prediction and a 95% interval."""
+    import duckdb
+
+    with open(saved) as file:
+        result = json.load(file)
+    (aa, ab), (_, bb) = result["covariance"]
+    query = """copy (
+        select * exclude margin, predicted - margin as low, predicted + margin as high from (
+            select *, ?*x + ? as predicted, 1.96 * sqrt(?*x*x + ?*x + ?) as margin from read_csv(?))
+    ) to '/dev/stdout'"""
+    variance = [aa, 2 * ab, bb + result["rmse"] ** 2]
+    duckdb.execute(query, [*result["params"].values(), *variance, path])
+
+
+def pandas_workbook(path: str) -> Answer:
+    import numpy as np
+    import pandas as pd
+
+    frame = pd.read_excel(path, engine="calamine")
+    a, b = np.polyfit(frame["x"], frame["y"], 1)
+    return {"": {"a": a, "b": b}}
+
+
+def numpy_prometheus(address: str, first: str, last: str) -> Answer:
+    """A line against time for each series, from one range query."""
+    from urllib.request import urlopen
+
+    import numpy as np
+
+    query = f"query=level&start={first}&end={last}&step=60"
+    with urlopen(f"http://{address}/api/v1/query_range?{query}") as response:
+        found = json.load(response)["data"]["result"]
+    answer = {}
+    for series in found:
+        time, y = np.array(series["values"], dtype=float).T
+        a, b = np.polyfit(time - time[0], y, 1)
+        answer[series["metric"]["sensor"]] = {"a": a, "b": b}
+    return answer
 
 
 def vowpal_wabbit(path: str) -> Answer:

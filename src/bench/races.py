@@ -1,39 +1,11 @@
-"""fluxfit beside each peer, whole process, with the answers compared."""
+"""The workloads that have a speed target, whole process."""
 
-import json
-import math
 import os
-import statistics
-import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 
 import inputs
-from peers import Answer
-from timing import DECAY, LINE, fit, header, row, timed
-
-ROUNDS = 3
-
-
-@dataclass
-class Race:
-    work: str
-    beside: str
-    target: float
-    ours: list[str]
-    theirs: list[str]
-    java_options: str = ""
-    tolerance: float = 1e-8
-    slack: float = 0
-    """An absolute tolerance, for parameters that may be near zero."""
-    each_row: bool = False
-    """Whether both print a line for each row. The last are compared, and all are discarded when timed."""
-
-
-def peer(name: str, *paths: Path) -> list[str]:
-    script = Path(__file__).with_name("peers.py")
-    return [sys.executable, str(script), name, *map(str, paths)]
+from race import Race, measure, peer, same_last_step
+from timing import DECAY, LINE, fit, header, row
 
 
 def races() -> Iterator[Race]:
@@ -130,7 +102,7 @@ def races() -> Iterator[Race]:
             goal,
             fit(LINE, path, "--emit=step", *flags),
             peer(f"duckdb_{name}", path),
-            each_row=True,
+            check=same_last_step,
         )
 
     sensor, reference = inputs.apart(5_000_000)
@@ -157,42 +129,12 @@ def races() -> Iterator[Race]:
     )
 
 
-def check_agreement(race: Race, our_output: bytes, their_output: bytes) -> None:
-    lines = our_output.splitlines()
-    results = map(json.loads, lines[-1:] if race.each_row else lines)
-    ours: Answer = {result["key"] or "": result["params"] for result in results}
-    last = json.loads(their_output.splitlines()[-1])
-    theirs: Answer = {"": {"a": last["a"], "b": last["b"]}} if race.each_row else last
-    if ours.keys() != theirs.keys():
-        raise RuntimeError(f"{race.work}: the keys differ")
-    for key, parameters in theirs.items():
-        for name, value in parameters.items():
-            if not math.isclose(
-                ours[key][name], value, rel_tol=race.tolerance, abs_tol=race.slack
-            ):
-                raise RuntimeError(
-                    f"{race.work}: {name} is {ours[key][name]}, but {value} by {race.beside}"
-                )
-
-
 def main(only: str) -> None:
     header("Work, whole process", "Beside", "fluxfit", "Peer", "Ratio", "Target")
     for race in races():
         if only not in race.work:
             continue
-        # This untimed round also brings the files into the page cache.
-        check_agreement(
-            race, timed(race.ours, race.java_options)[1], timed(race.theirs)[1]
-        )
-        keep = not race.each_row
-        rounds = [
-            (
-                timed(race.ours, race.java_options, keep)[0],
-                timed(race.theirs, keep=keep)[0],
-            )
-            for _ in range(ROUNDS)
-        ]
-        ours, theirs = (statistics.median(side) for side in zip(*rounds, strict=True))
+        ours, theirs = measure(race)
         row(
             race.work,
             race.beside,

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import features
+import files
+import history
 import posts
 import races
 from inputs import ROOT
@@ -100,6 +102,8 @@ def kafka(_: str) -> None:
 
 SECTIONS: dict[str, Callable[[str], None]] = {
     "peers": races.main,
+    "files": files.main,
+    "prometheus": history.main,
     "jvm": in_jvm,
     "features": features.main,
     "posts": posts.main,
@@ -108,9 +112,9 @@ SECTIONS: dict[str, Callable[[str], None]] = {
     "http": http,
     "mqtt": lambda _: java("-Xms2g", "io.fluxfit.bench.MqttRate"),
     "kafka": kafka,
-    "readers": lambda _: java(
+    "text": lambda _: java(
         "org.openjdk.jmh.Main",
-        "Readers",
+        "Readers|Numbers",
         "-v",
         "SILENT",
         "-rf=text",
