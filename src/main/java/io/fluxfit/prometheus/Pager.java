@@ -12,6 +12,12 @@ final class Pager {
 
   private static final int USUAL_POINTS = 250_000;
 
+  /**
+   * The most series times steps squared. Older servers, 2.42 among them, take time in proportion to
+   * that for {@code timestamp()}, since they seek each step's sample from the start of the range.
+   */
+  private static final double MOST_SEEKS = 4e6;
+
   /** After so many pages, one that was too large may have been so only for the moment. */
   private static final int PAGES_BEFORE_GROWTH = 8;
 
@@ -50,7 +56,7 @@ final class Pager {
     long first = stepAfter(learned);
     if (++pages % PAGES_BEFORE_GROWTH == 0) mostSteps = Math.min(MOST_STEPS, 2 * mostSteps);
     while (true) {
-      int affordable = Math.max(1, Math.min(mostSteps, USUAL_POINTS / Math.max(1, series)));
+      int affordable = Math.max(1, Math.min(mostSteps, usualSteps(Math.max(1, series))));
       int steps = (int) Math.min(affordable, (end - first) / step + 1);
       try {
         return read(new Grid(first, step, steps).withStepBefore(), learned);
@@ -60,6 +66,10 @@ final class Pager {
         mostSteps = (steps + 3) / 4;
       }
     }
+  }
+
+  private static int usualSteps(int series) {
+    return Math.min(USUAL_POINTS / series, (int) Math.sqrt(MOST_SEEKS / series));
   }
 
   private StepPage read(Grid grid, long learned) {
