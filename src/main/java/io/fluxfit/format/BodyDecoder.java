@@ -9,6 +9,7 @@ import io.fluxfit.read.FormatDetector;
 import io.fluxfit.read.FormatDetector.Supply;
 import io.fluxfit.read.ParsedChunk;
 import io.fluxfit.read.RowOrder;
+import io.fluxfit.read.RunningTotals;
 import io.fluxfit.read.SpellingCheck;
 import io.fluxfit.read.cell.ColumnConventions;
 import io.fluxfit.read.source.ByteQueue;
@@ -55,6 +56,7 @@ public final class BodyDecoder {
   private @Nullable Supplier<ChunkParser> parsers;
 
   private @Nullable ChunkParser parser;
+  private @Nullable RunningTotals totals;
   private @Nullable List<ParsedChunk> unsettled;
   private long bytesParsed;
   private @Nullable InputException failure;
@@ -150,6 +152,7 @@ public final class BodyDecoder {
       pending.consumeTo(parsed.end());
       failure = parsed.number(line);
       line += parsed.lines();
+      if (totals != null) totals.mark(parsed.batch());
       if (unsettled == null) parsed.follow(order);
       else if (parsed.batch().size() > 0) unsettled.add(parsed);
       parsed.batch().setArrival(System.currentTimeMillis());
@@ -223,6 +226,7 @@ public final class BodyDecoder {
     Dialect found = dialect;
     ColumnConventions conventions = types.conventions(roles);
     types = null;
+    totals = new RunningTotals(found, roles);
     if (checksSpelling) spelling = new SpellingCheck(found, roles, MAX_LINE);
     return () -> new ChunkParser(found, roles, conventions, MAX_LINE);
   }

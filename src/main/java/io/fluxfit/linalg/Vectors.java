@@ -51,7 +51,7 @@ public final class Vectors {
     return product;
   }
 
-  static double sum(double[] a, int count) {
+  public static double sum(double[] a, int count) {
     double s0 = 0;
     double s1 = 0;
     int i = 0;

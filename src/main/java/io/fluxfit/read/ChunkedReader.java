@@ -45,6 +45,7 @@ final class ChunkedReader implements AutoCloseable {
   private final ByteSource source;
   private final Liveness liveness;
   private final RowOrder order;
+  private final RunningTotals totals;
   final ReadingReport report;
   private final boolean keyed;
   private final int chunkSize;
@@ -77,6 +78,7 @@ final class ChunkedReader implements AutoCloseable {
       RowOrder order) {
     this.order = order;
     report = new ReadingReport(dialect, roles);
+    totals = new RunningTotals(dialect, roles);
     this.input = input;
     this.rest = head;
     this.dialect = dialect;
@@ -92,13 +94,14 @@ final class ChunkedReader implements AutoCloseable {
   /**
    * Passes the header, and whatever was learned before.
    *
-   * @param replays whether the times of later rows may depend on those that were learned
+   * @param timesGoOn whether the times of later rows may depend on those that were learned
    */
-  void skipToRows(@Nullable FilePosition place, boolean replays) {
+  void skipToRows(@Nullable FilePosition place, boolean timesGoOn) {
     filePosition = place;
     boolean resumes = place != null && place.learnedBytes() > dialect.dataOffset();
     line = 1 + (place != null && resumes ? place.learnedLines() : dialect.linesBefore());
     pass(dialect.dataOffset(), null);
+    boolean replays = timesGoOn || (totals.applies() && !source.isFollowed());
     if (place != null && resumes)
       pass(place.learnedBytes() - dialect.dataOffset(), replays ? new ByteQueue() : null);
   }
@@ -120,6 +123,7 @@ final class ChunkedReader implements AutoCloseable {
     do {
       parsed = parsers.parse(learned.bytes(), learned.start(), learned.end(), false);
       parsed.follow(order);
+      totals.mark(parsed.batch());
       learned.consumeTo(parsed.end());
       parsers.recycle(parsed.batch());
     } while (parsed.full());
@@ -225,6 +229,7 @@ final class ChunkedReader implements AutoCloseable {
 
   private BatchWithCells deliver(ParsedChunk parsed) {
     parsed.follow(order);
+    totals.mark(parsed.batch());
     report.add(parsed);
     Batch batch = parsed.batch();
     batch.setArrival(liveness.isLive(betweenPauses) ? System.currentTimeMillis() : 0);

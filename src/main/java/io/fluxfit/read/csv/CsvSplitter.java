@@ -227,7 +227,7 @@ final class CsvSplitter extends RowSplitter {
       cells.reject(
           "another table starts here, and its " + (lines - rowLine) + " lines are not read");
     } else if (isMidGroup()) {
-      cells.reject("a row of totals or statistics is no reading");
+      cells.reject(SUMMARY_ROW);
     } else if (line.strayQuote) {
       cells.reject("a quote is never closed");
     } else if (!fits) {

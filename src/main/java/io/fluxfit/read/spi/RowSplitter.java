@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Steps through the rows in a stretch of bytes, and picks out their wanted cells. */
 public abstract class RowSplitter {
+  public static final String SUMMARY_ROW = "a row of totals or statistics is no reading";
+
   /** Fewer bytes do not repay the start-up of {@link #nextBlock}. */
   protected static final int SHORTEST_FAST_STRETCH = 4096;
 
