@@ -7,16 +7,13 @@ import java.util.List;
 
 /** Reads a long range in pages that both the server and the heap can take. */
 final class Pager {
-  /** Prometheus refuses more than 11,000 points of a series. */
-  private static final int MOST_STEPS = 10_000;
+  /**
+   * For one series; Prometheus refuses over 11,000. For {@code timestamp()}, older servers such as
+   * 2.42 take time in proportion to the series times the steps squared.
+   */
+  private static final int MOST_STEPS = 2_000;
 
   private static final int USUAL_POINTS = 250_000;
-
-  /**
-   * The most series times steps squared. Older servers, 2.42 among them, take time in proportion to
-   * that for {@code timestamp()}, since they seek each step's sample from the start of the range.
-   */
-  private static final double MOST_SEEKS = 4e6;
 
   /** After so many pages, one that was too large may have been so only for the moment. */
   private static final int PAGES_BEFORE_GROWTH = 8;
@@ -69,7 +66,7 @@ final class Pager {
   }
 
   private static int usualSteps(int series) {
-    return Math.min(USUAL_POINTS / series, (int) Math.sqrt(MOST_SEEKS / series));
+    return Math.min(USUAL_POINTS / series, (int) (MOST_STEPS / Math.sqrt(series)));
   }
 
   private StepPage read(Grid grid, long learned) {
