@@ -31,14 +31,15 @@ def races() -> Iterator[Race]:
         tolerance=0.05,
     )
 
-    path = inputs.fleet(25_000_000, 10_000)
-    yield Race(
-        "10,000 keys, 25 million rows",
-        "DuckDB GROUP BY",
-        1.5,
-        fit(LINE, path, "--key=sensor"),
-        peer("duckdb_fleet", path),
-    )
+    for keys, millions, goal in ((10_000, 25, 1.5), (100_000, 2, 2)):
+        path = inputs.fleet(millions * 1_000_000, keys)
+        yield Race(
+            f"{keys:,} keys, {millions} million rows",
+            "DuckDB GROUP BY",
+            goal,
+            fit(LINE, path, "--key=sensor"),
+            peer("duckdb_fleet", path),
+        )
 
     for work, target, path in (
         ("20 inputs, 5 million rows", 3, inputs.wide(5_000_000, 20)),
