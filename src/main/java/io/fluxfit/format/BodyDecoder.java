@@ -226,7 +226,7 @@ public final class BodyDecoder {
     Dialect found = dialect;
     ColumnConventions conventions = types.conventions(roles);
     types = null;
-    totals = new RunningTotals(found, roles);
+    totals = new RunningTotals(found, roles, false);
     if (checksSpelling) spelling = new SpellingCheck(found, roles, MAX_LINE);
     return () -> new ChunkParser(found, roles, conventions, MAX_LINE);
   }

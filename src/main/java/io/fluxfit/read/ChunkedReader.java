@@ -78,7 +78,7 @@ final class ChunkedReader implements AutoCloseable {
       RowOrder order) {
     this.order = order;
     report = new ReadingReport(dialect, roles);
-    totals = new RunningTotals(dialect, roles);
+    totals = new RunningTotals(dialect, roles, source.isFollowed());
     this.input = input;
     this.rest = head;
     this.dialect = dialect;
@@ -101,7 +101,7 @@ final class ChunkedReader implements AutoCloseable {
     boolean resumes = place != null && place.learnedBytes() > dialect.dataOffset();
     line = 1 + (place != null && resumes ? place.learnedLines() : dialect.linesBefore());
     pass(dialect.dataOffset(), null);
-    boolean replays = timesGoOn || (totals.applies() && !source.isFollowed());
+    boolean replays = timesGoOn || totals.applies();
     if (place != null && resumes)
       pass(place.learnedBytes() - dialect.dataOffset(), replays ? new ByteQueue() : null);
   }

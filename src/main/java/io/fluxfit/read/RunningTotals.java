@@ -7,8 +7,9 @@ import io.fluxfit.read.spi.Dialect;
 import io.fluxfit.read.spi.RowSplitter;
 
 /**
- * Finds a row that sums up a table too long to be looked at whole: it dwarfs all the rows above it,
- * and is their sum in every column. It must see a source's batches in their order.
+ * Finds a row that sums up a table too long to be looked at whole: it dwarfs the rows above it and
+ * the next, and is the sum of those above in every column. It must see a source's batches in their
+ * order.
  */
 public final class RunningTotals {
   /** In some column, a total's square is over so many times the sum of the squares above it. */
@@ -26,10 +27,16 @@ public final class RunningTotals {
   private long rows;
   private long skipped;
 
-  public RunningTotals(Dialect dialect, ColumnRoles roles) {
-    // One number alone may be the sum by chance, and a part without a time is skipped anyway.
+  /** A log that is {@code followed} has no foot, and so no total. */
+  public RunningTotals(Dialect dialect, ColumnRoles roles, boolean followed) {
+    // A row without the key or the time that it needs is skipped anyway.
+    boolean labelled =
+        roles.key >= 0
+            || roles.options.partial()
+            || (roles.time.length > 0 && !roles.timeIsOptional);
+    // One number alone may be the sum by chance.
     boolean applies =
-        !dialect.header().isEmpty() && !roles.options.partial() && roles.places.length > 1;
+        !followed && !labelled && !dialect.header().isEmpty() && roles.places.length > 1;
     places = applies ? roles.places : new int[0];
     sums = new double[places.length];
     squares = new double[places.length];
@@ -45,13 +52,22 @@ public final class RunningTotals {
     for (int row = 0; row < batch.size(); row++) {
       if (batch.skipped(row) != null) {
         skipped++;
-      } else if (dwarfs(batch, row) && sumsUp(batch, row)) {
+        continue;
+      }
+      if (isTotal(batch, row)) {
         batch.skip(row, Skip.MALFORMED);
         batch.explain(row, RowSplitter.SUMMARY_ROW);
-      } else {
-        add(batch, row);
       }
+      add(batch, row);
     }
+  }
+
+  private boolean isTotal(Batch batch, int row) {
+    if (!dwarfs(batch, row) || !sumsUp(batch, row)) return false;
+    // After n rows at one level, a level n times as high is their sum too, but it stays.
+    int next = row + 1;
+    while (next < batch.size() && batch.skipped(next) != null) next++;
+    return next == batch.size() || !dwarfs(batch, next);
   }
 
   /**

@@ -8,6 +8,7 @@ import io.fluxfit.testing.RowsAsText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -58,6 +59,30 @@ class RunningTotalsTest {
         .endsWith(sheet.x + " " + 2 * sheet.y);
     assertThat(RowsAsText.line().file("x,y\n" + "0,0\n".repeat(2_000) + "5,5\n5,5\n"))
         .endsWith("5 5", "5 5");
+  }
+
+  @Property(seed = "1", tries = 12)
+  void aLevelThatEqualsTheSumAndStaysIsRead(@ForAll long seed) {
+    int low = new Random(seed).nextInt(1_100, 3_000);
+    String text = "x,y\n" + "5,10\n".repeat(low) + (5 * low + "," + 10 * low + "\n").repeat(50);
+    assertThat(RowsAsText.line().file(text)).hasSize(low + 50).noneMatch(r -> r.contains("malf"));
+  }
+
+  @Test
+  void aSumWithATimeOrAKeyIsAReading() {
+    StringBuilder text = new StringBuilder("at,sensor,x,y\n");
+    for (int row = 0; row <= 2_000; row++)
+      text.append(Instant.ofEpochSecond(1_700_000_000 + row))
+          .append(row < 2_000 ? ",a," + (1 + row % 2) + ",3\n" : ",a,3000,6000\n");
+    for (String flag : List.of("--key=sensor", "--half-life=1d")) {
+      assertThat(
+              Fluxfit.pipe(text.toString(), "fit", "y ~ x", flag, "-o", "json")
+                  .result()
+                  .get("n")
+                  .asInt())
+          .as(flag)
+          .isEqualTo(2_001);
+    }
   }
 
   @Test
