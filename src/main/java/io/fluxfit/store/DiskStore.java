@@ -24,6 +24,8 @@ import org.sqlite.SQLiteException;
  * also raises the store to this release's format, which earlier releases then refuse.
  */
 public final class DiskStore implements Store {
+  private static final String DATABASE = "state.db";
+
   private final Path directory;
   private final Path database;
   private final DirectoryLock lock;
@@ -35,7 +37,11 @@ public final class DiskStore implements Store {
   private DiskStore(Path directory, DirectoryLock lock) {
     this.directory = directory;
     this.lock = lock;
-    database = directory.toAbsolutePath().resolve("state.db");
+    database = directory.toAbsolutePath().resolve(DATABASE);
+  }
+
+  public static boolean isIn(Path directory) {
+    return Files.exists(directory.resolve(DATABASE));
   }
 
   /**

@@ -6,6 +6,7 @@ import io.fluxfit.cli.options.FitOptions;
 import io.fluxfit.cli.options.OptionParser;
 import io.fluxfit.cli.options.ProcessOptions;
 import io.fluxfit.formula.Formula;
+import io.fluxfit.store.DiskStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,10 +151,22 @@ final class FitsFile {
       for (NodeTuple pair : mapping.getValue())
         values.add(text(pair.getKeyNode()) + "=" + text(pair.getValueNode()));
     } else {
+      if (key.equals("state")) checkState(value);
       values.add(option.type() == Path.class ? beside(text(value)) : text(value));
     }
     if (!option.isMultiValue()) values = List.of(String.join(",", values));
     return values.stream().map(text -> "--" + key + "=" + text).toList();
+  }
+
+  /** Release 0.1.0 kept a store under the working directory, and it must not be left behind. */
+  private void checkState(Node node) {
+    Path typed = Path.of(text(node));
+    Path meant = file.resolveSibling(typed);
+    if (DiskStore.isIn(typed) && !DiskStore.isIn(meant))
+      throw mistake(
+          node,
+          "the state belongs in %s, but there is one in %s; move it there, or give a full path"
+              .formatted(meant, typed.toAbsolutePath()));
   }
 
   private String formula(Node node) {

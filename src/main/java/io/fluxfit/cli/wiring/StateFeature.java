@@ -24,16 +24,16 @@ public final class StateFeature implements Feature {
       names = "--state",
       paramLabel = "DIR",
       description = "Keep the fit in this directory, and resume from it.")
-  private @Nullable String directory;
+  private @Nullable Path directory;
 
   private @Nullable Store opened;
   private @Nullable String storedFormula;
   private @Nullable Map<String, String> marks;
 
-  private Store store(Job job, String name) {
+  private Store store(Job job, Path path) {
     if (opened != null) return opened;
-    if (name.isBlank()) throw new IllegalArgumentException("--state needs a directory");
-    Store store = DiskStore.open(Path.of(name));
+    if (path.toString().isBlank()) throw new IllegalArgumentException("--state needs a directory");
+    Store store = DiskStore.open(path);
     opened = store;
     job.process().onExit(store);
     marks = store.marks();
@@ -49,7 +49,7 @@ public final class StateFeature implements Feature {
   /** The formula as typed, unless the store was made when that text had another meaning. */
   String asStored(Job job, String typed) {
     if (storedFormula != null) return storedFormula;
-    if (directory == null || !Files.isDirectory(Path.of(directory))) return typed;
+    if (directory == null || !Files.isDirectory(directory)) return typed;
     Map<String, String> saved = store(job, directory).texts(Store.Shelf.SETTINGS);
     boolean sameText = typed.replaceAll("\\s", "").equals(saved.get("formula"));
     boolean settled = !sameText || job.readOptions().params().contains("e");
@@ -79,7 +79,7 @@ public final class StateFeature implements Feature {
     if (directory == null) return batches -> batches;
     Store store = store(job, directory);
     Model model = job.settings().model();
-    return new RepeatFilter(store, Path.of(directory), model, file)::apply;
+    return new RepeatFilter(store, directory, model, file)::apply;
   }
 
   @Override

@@ -8,8 +8,10 @@ import io.fluxfit.testing.Fluxfit.Outcome;
 import io.fluxfit.testing.Line;
 import io.fluxfit.testing.Manual;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +74,22 @@ class RunCommandTest {
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.out()).isEmpty();
     assertThat(outcome.err()).contains(message);
+  }
+
+  @Test
+  void stateIsKeptBesideTheFileAndNoneIsLeftBehind() throws Exception {
+    String yaml = "fits:\n  - {formula: y ~ x, source: line.csv, state: kept}\n";
+    assertThat(run(yaml).status()).isZero();
+    Path elsewhere = Files.createDirectory(folder.resolve("elsewhere"));
+    Files.move(folder.resolve("kept"), elsewhere.resolve("kept"));
+
+    Process process =
+        Fluxfit.command(List.of(), "run", "../fits.yaml").directory(elsewhere.toFile()).start();
+    assertThat(process.getErrorStream())
+        .asString(StandardCharsets.UTF_8)
+        .contains("line 2: the state belongs in ../kept");
+    assertThat(process.waitFor()).isEqualTo(2);
+    assertThat(folder.resolve("kept")).doesNotExist();
   }
 
   @Test
