@@ -238,7 +238,7 @@ public final class KeyedEngine implements RecoverableEngine {
     boolean regroups =
         context.demand.isSilent()
             && aligner == null
-            && context.budget.admitsGrowth()
+            && context.budget.admitsUnweighed(regrouper.size() + rows.size() - cursor)
             && (rows.isTimed() || !settings.needsTime())
             && !rows.isSequenced()
             && !settings.reportsOnTheWay()
@@ -246,6 +246,8 @@ public final class KeyedEngine implements RecoverableEngine {
     if (regroups) {
       cursor = regrouper.addAll(slots, rows, cursor);
       if (cursor == rows.size()) return;
+    } else {
+      regrouper.flush();
     }
     String key = rows.key(cursor);
     Slot slot = key == null || key.isEmpty() ? null : slots.get(key);

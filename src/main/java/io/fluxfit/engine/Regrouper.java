@@ -1,6 +1,7 @@
 package io.fluxfit.engine;
 
 import io.fluxfit.fit.Batch;
+import io.fluxfit.fit.Skip;
 import io.fluxfit.memory.Problem;
 import java.util.Arrays;
 import java.util.Map;
@@ -27,7 +28,6 @@ final class Regrouper {
   private static final int LARGE = 128;
 
   private final int columnCount;
-  private final boolean forgets;
   private final RunQueue runs;
 
   /** A hash table of one more than each key's number, at most a quarter full. */
@@ -59,7 +59,6 @@ final class Regrouper {
 
   Regrouper(Problem problem, Consumer<Slot> onChange) {
     columnCount = problem.model.columns().size();
-    forgets = problem.forgetting.forgets();
     runs = new RunQueue(problem, onChange);
   }
 
@@ -84,8 +83,12 @@ final class Regrouper {
         int number = key == null ? -1 : find(key);
         if (number >= 0 && cursors[number] == ends[number]) empty(number);
         else if (number >= 0 || key == null || key.isEmpty() || !open(known.get(key))) {
-          // The row goes straight to its fit, whose share of bad rows fades with the later ones.
-          if (forgets && number >= 0 && runs.holds(slots[number])) runs.drain();
+          // It goes straight to its fit, which numbers and fades all rows but filtered ones in
+          // order.
+          if (number >= 0 && batch.skipped(row) != Skip.FILTERED) {
+            offer(number);
+            runs.drain();
+          }
           return row;
         }
       }

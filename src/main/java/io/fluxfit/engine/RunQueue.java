@@ -48,11 +48,6 @@ final class RunQueue {
     return size;
   }
 
-  boolean holds(Slot slot) {
-    for (KeyRun run : waiting) if (run.slot.equals(slot)) return true;
-    return false;
-  }
-
   void drain() {
     if (waiting.isEmpty()) return;
     Lane.share(waiting, KeyRun::slot, runs -> runs.forEach(RunQueue::learn));

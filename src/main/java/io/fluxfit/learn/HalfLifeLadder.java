@@ -173,7 +173,8 @@ public final class HalfLifeLadder {
 
   /** About what it takes of the heap, besides the fit in use. */
   public long bytes() {
-    long bytes = 200 + recent.bytes() + trials.bytes();
+    int mostRecent = problem.curved ? 0 : span(FIRST_LONG - 1) + WAITING;
+    long bytes = 200 + recent.bytesAt(mostRecent) + trials.bytes();
     for (AutoLearner fit : standing) if (!fit.equals(chosen)) bytes += fit.bytes();
     return bytes;
   }

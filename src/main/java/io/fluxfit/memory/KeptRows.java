@@ -98,6 +98,9 @@ public final class KeptRows {
         last = new Block(new Rows(problem.variables, size < Rows.BLOCK ? 4 : Rows.BLOCK));
         blocks.add(last);
       }
+      // A short window reuses the room of the rows that have left it.
+      boolean full = last.rows.size + to - next > last.rows.capacity();
+      if (full && blocks.size() == 1 && gone >= last.rows.size / 8) dropGone();
       int end = Math.min(to, next + Rows.BLOCK - last.rows.size);
       last.rows.append(rows, next, end);
       last.summary = null;

@@ -204,8 +204,7 @@ public final class Memory {
   public long bytes() {
     long summaries = 1L + (window == null ? 0 : window.summaries());
     return summaries * problem.summaryBytes()
-        + (kept == null ? 0 : kept.bytes())
-        + (blocks == null ? 0 : blocks.bytes());
+        + (kept == null ? linearizer.blockBytes() : kept.bytes());
   }
 
   /** The lowest limit on kept rows at which folding saves room and still leaves a sound fit. */

@@ -53,7 +53,7 @@ final class SlidingWindow {
 
   /** The summaries that it holds, or will once a question has made all its tails. */
   int summaries() {
-    return front == null ? 0 : kept.blocks.size() + front.rows.size / stride;
+    return kept.blocks.size() + (front == null ? 0 : front.rows.size / stride);
   }
 
   void invalidate(boolean blocksToo) {

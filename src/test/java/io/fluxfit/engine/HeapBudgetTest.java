@@ -100,13 +100,23 @@ class HeapBudgetTest {
     feed(engine, 0, 10_000, 10_000);
     Totals full = engine.totals();
 
-    assertThat(full.keys()).isBetween(1_000, 5_000);
+    assertThat(full.keys()).isBetween(800, 1_200);
     assertThat(full.skipped()).containsOnlyKeys(Skip.MEMORY);
     assertThat(full.observations() + full.skipped().get(Skip.MEMORY)).isEqualTo(10_000);
 
     engine.keys().forEach(engine::remove);
     feed(engine, 9_500, 10_000, 10_000);
     assertThat(engine.totals().keys()).isEqualTo(500);
+  }
+
+  @Test
+  void keysThatTakeTurnsAreAdmittedAtTheSizeThatTheyGrowTo() {
+    KeyedEngine inTurns = engine(Fitter.of(Line.FORMULA, "x"), new HeapPool(HEAP));
+    feed(inTurns, 0, 600_000, 10_000);
+
+    assertThat(inTurns.results("k0").get(0).n()).isEqualTo(60);
+    // A line's key of fifty rows is measured at 3.8 KB.
+    assertThat(inTurns.totals().keys() * 3_800L).isBetween(HEAP / 3, HEAP / 2);
   }
 
   @Test

@@ -91,6 +91,20 @@ class LanesTest {
   }
 
   @Test
+  void aWarningNumbersAKeysRowsInTheirOrderDespiteGaps() {
+    Batch batch = new Batch(2, 6_000);
+    for (int i = 0; i < 6_000; i++) {
+      batch.set(0, batch.addRow(), i >= 300 && i < 400 && i % 30 == 0 ? -200 : 1 + i % 47);
+      batch.set(1, i, i % 50 == 7 ? Double.NaN : 2 * (1 + i % 47) + Math.sin(i));
+      batch.setKey(i, "s" + i % 3);
+    }
+    Engine engine = Fitter.of(Table.LINE, "x").build().engine(Set.of(Event.Type.RESULT));
+    Table.feed(engine, batch);
+
+    assertThat(engine.results("s0").get(0).warnings().toString()).contains("the fit's row 101");
+  }
+
+  @Test
   void aQuestionAndAStopAmidTheFinishLoseNoKey() {
     try (Session session = DECAY.session(Set.of(Event.Type.RESULT))) {
       Flux<Result> results = session.events(Flux.just(fleet())).cast(Result.class);
