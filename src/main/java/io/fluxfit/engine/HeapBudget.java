@@ -9,8 +9,7 @@ import java.util.function.Consumer;
  * Keeps an engine's fits within its share of the heap. First it thins their histories, which
  * changes no result. Then it lowers one cap on the rows that any fit keeps, so that the largest
  * fold theirs into summaries. When that is spent, new keys are refused, and then rows that would
- * make a fit larger. What a fit cannot do without, such as its blocks, is charged in full from the
- * start: keys that take turns are all admitted before any has grown.
+ * make a fit larger.
  */
 final class HeapBudget {
   /** Parts of the share: folding begins above the first, and goes on down to the second. */
@@ -34,7 +33,6 @@ final class HeapBudget {
   private final HeapPool pool;
   private final int fewestRows;
   private final long rowBytes;
-  private final boolean keepsRows;
   private long share;
   private long used;
   private long claimed;
@@ -46,7 +44,6 @@ final class HeapBudget {
     fewestRows = Memory.fewestRows(problem);
     // With a weight and a clock.
     rowBytes = 8L * (problem.variables + 2);
-    keepsRows = problem.keepsRows();
     share = pool.bytes();
   }
 
@@ -67,12 +64,6 @@ final class HeapBudget {
 
   boolean admitsGrowth() {
     return used <= NO_GROWTH_ABOVE * share;
-  }
-
-  /** Whether so many rows may wait, and then reach their fits with no check for growth. */
-  boolean admitsUnweighed(int rows) {
-    // A fit's room for rows grows by doubling.
-    return !keepsRows || used + 2 * rowBytes * rows <= NO_KEYS_ABOVE * share;
   }
 
   /** Weighs a fit again, after it has changed. */

@@ -182,7 +182,7 @@ final class KeyModel {
 
   /** About what it takes of the heap. */
   long bytes() {
-    long bytes = sample.bytes() + (keyed && lane.terms != null ? lane.terms.binBytes() : 0);
+    long bytes = sample.rows.bytes() + (bins == null ? 0 : bins.bytes());
     for (Learner learner : learners) bytes += learner.bytes();
     return ladder == null ? bytes : bytes + ladder.bytes();
   }

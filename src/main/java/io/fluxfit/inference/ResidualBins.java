@@ -37,15 +37,6 @@ public final class ResidualBins {
               && problem.parameters <= MOST_PARAMETERS;
       return suits ? new TermEvaluator(problem) : null;
     }
-
-    /** About what one key's bins take of the heap. */
-    public long binBytes() {
-      return 72 + 8L * binLength();
-    }
-
-    private int binLength() {
-      return problem.inputs.length * (1 + BINS * (FIRST_TERM + problem.parameters));
-    }
   }
 
   private static final int MOST_INPUTS = 4;
@@ -78,7 +69,7 @@ public final class ResidualBins {
   public ResidualBins(TermEvaluator terms) {
     this.terms = terms;
     width = FIRST_TERM + terms.problem.parameters;
-    bins = new double[terms.binLength()];
+    bins = new double[terms.problem.inputs.length * (1 + BINS * width)];
   }
 
   private int first(int input) {
@@ -195,6 +186,11 @@ public final class ResidualBins {
     double others =
         (between - largest) / (1 - (between - largest) / Math.max(mass, between + BINS));
     return others > BEYOND_CHANCE ? share : 0;
+  }
+
+  /** About what it takes of the heap. */
+  public long bytes() {
+    return 72 + 8L * bins.length;
   }
 
   public ResidualBinsRecord save() {

@@ -173,8 +173,7 @@ public final class HalfLifeLadder {
 
   /** About what it takes of the heap, besides the fit in use. */
   public long bytes() {
-    int mostRecent = problem.curved ? 0 : span(FIRST_LONG - 1) + WAITING;
-    long bytes = 200 + recent.bytesAt(mostRecent) + trials.bytes();
+    long bytes = 200 + recent.bytes() + trials.bytes();
     for (AutoLearner fit : standing) if (!fit.equals(chosen)) bytes += fit.bytes();
     return bytes;
   }

@@ -42,7 +42,6 @@ public final class Linearizer {
   final ResidualMoments.RunBuffer runBuffer;
   private @Nullable Summary spare;
   private final @Nullable Summary[] spareBlocks = new Summary[2];
-  private long blockBytes = -1;
   private @Nullable Linearizer kernel;
   private final LossFunction loss;
   private final double[][] left = new double[1][];
@@ -107,12 +106,6 @@ public final class Linearizer {
     Summary block = spareBlocks[which];
     if (block == null) spareBlocks[which] = block = Summary.ofBlock(problem);
     return block;
-  }
-
-  /** What the blocks of a memory that keeps no rows will take of the heap. */
-  long blockBytes() {
-    if (blockBytes < 0) blockBytes = StreamBlocks.fullBytes(this);
-    return blockBytes;
   }
 
   /**

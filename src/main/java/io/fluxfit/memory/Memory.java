@@ -204,7 +204,8 @@ public final class Memory {
   public long bytes() {
     long summaries = 1L + (window == null ? 0 : window.summaries());
     return summaries * problem.summaryBytes()
-        + (kept == null ? linearizer.blockBytes() : kept.bytes());
+        + (kept == null ? 0 : kept.bytes())
+        + (blocks == null ? 0 : blocks.bytes());
   }
 
   /** The lowest limit on kept rows at which folding saves room and still leaves a sound fit. */

@@ -86,11 +86,6 @@ public final class RowSample {
     return forgetting.stopped() ? remembered.stamp(0, 0) : remembered;
   }
 
-  /** About what it takes of the heap once it is full. */
-  public long bytes() {
-    return rows.bytesAt(capacity);
-  }
-
   public SampleRecord save() {
     return SampleRecord.newBuilder().setRows(rows.save()).setStride(stride).setWait(wait).build();
   }

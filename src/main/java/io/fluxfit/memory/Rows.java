@@ -70,13 +70,8 @@ public final class Rows {
 
   /** About what it takes of the heap. */
   public long bytes() {
-    return bytesAt(capacity);
-  }
-
-  /** The same once it has room for so many rows. */
-  public long bytesAt(int rows) {
     int arrays = values.length + (weights == null ? 0 : 1) + (clocks == null ? 0 : 1);
-    return 48 + arrays * (20 + 8L * Math.max(rows, capacity));
+    return 48 + arrays * (20 + 8L * capacity);
   }
 
   /** Gives back its room beyond so many rows. */

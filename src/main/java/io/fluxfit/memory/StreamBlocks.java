@@ -69,7 +69,7 @@ final class StreamBlocks {
 
   private void begin(Linearizer linearizer, Summary total, double now) {
     Forgetting forgetting = linearizer.problem.forgetting;
-    int most = most(linearizer.problem);
+    int most = forgetting.fades() ? MOST_FADING : Blocks.MOST;
     packed.limitTo(most - 1, linearizer);
     packed.add(linearizer.spareBlock(0).clear(), most);
     double latest = Math.max(now, total.clock);
@@ -117,18 +117,6 @@ final class StreamBlocks {
   /** About what it takes of the heap. */
   long bytes() {
     return packed.bytes() + (moments == null ? 0 : moments.bytes());
-  }
-
-  /** The same once all blocks are there, which takes only as many rows. */
-  static long fullBytes(Linearizer linearizer) {
-    Problem problem = linearizer.problem;
-    if (!areWanted(problem)) return 0;
-    long packed = 8L * most(problem) * linearizer.spareBlock(0).packedLength();
-    return packed + new StreamBlocks(problem).bytes();
-  }
-
-  private static int most(Problem problem) {
-    return problem.forgetting.fades() ? MOST_FADING : Blocks.MOST;
   }
 
   BlocksRecord save() {

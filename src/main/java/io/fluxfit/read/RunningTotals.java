@@ -112,10 +112,12 @@ public final class RunningTotals {
 
   private boolean sumsUp(Batch batch, int row) {
     double extra = EXTRA_ROWS + Math.min((double) skipped, MOST_SKIPPED * (double) rows);
+    int witnesses = 0;
     for (int c = 0; c < places.length; c++) {
       double usual = Math.sqrt(squares[c] / (double) rows);
       if (!(Math.abs(batch.get(places[c], row) - sums[c]) <= extra * usual)) return false;
+      if (usual > 0) witnesses++;
     }
-    return true;
+    return witnesses > 1;
   }
 }

@@ -59,6 +59,8 @@ class RunningTotalsTest {
         .endsWith(sheet.x + " " + 2 * sheet.y);
     assertThat(RowsAsText.line().file("x,y\n" + "0,0\n".repeat(2_000) + "5,5\n5,5\n"))
         .endsWith("5 5", "5 5");
+    assertThat(RowsAsText.line().file("x,y\n" + "0,1\n".repeat(2_000) + "0,2000\n"))
+        .endsWith("0 2000");
   }
 
   @Property(seed = "1", tries = 12)
