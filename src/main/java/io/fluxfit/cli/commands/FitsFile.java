@@ -146,16 +146,20 @@ final class FitsFile {
     List<String> values = new ArrayList<>();
     Node value = entry.getValueNode();
     if (value instanceof SequenceNode list) {
-      for (Node item : list.getValue()) values.add(text(item));
+      for (Node item : list.getValue()) values.add(value(option, item));
     } else if (value instanceof MappingNode mapping) {
       for (NodeTuple pair : mapping.getValue())
         values.add(text(pair.getKeyNode()) + "=" + text(pair.getValueNode()));
     } else {
-      if (key.equals("state")) checkState(value);
-      values.add(option.type() == Path.class ? beside(text(value)) : text(value));
+      values.add(value(option, value));
     }
     if (!option.isMultiValue()) values = List.of(String.join(",", values));
     return values.stream().map(text -> "--" + key + "=" + text).toList();
+  }
+
+  private String value(OptionSpec option, Node node) {
+    if (option.longestName().equals("--state")) checkState(node);
+    return option.type() == Path.class ? beside(text(node)) : text(node);
   }
 
   /** Release 0.1.0 kept a store under the working directory, and it must not be left behind. */

@@ -78,7 +78,7 @@ class RunCommandTest {
 
   @Test
   void stateIsKeptBesideTheFileAndNoneIsLeftBehind() throws Exception {
-    String yaml = "fits:\n  - {formula: y ~ x, source: line.csv, state: kept}\n";
+    String yaml = "fits:\n  - {formula: y ~ x, source: line.csv, state: [kept]}\n";
     assertThat(run(yaml).status()).isZero();
     Path elsewhere = Files.createDirectory(folder.resolve("elsewhere"));
     Files.move(folder.resolve("kept"), elsewhere.resolve("kept"));
