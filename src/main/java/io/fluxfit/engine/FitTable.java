@@ -26,7 +26,7 @@ final class FitTable {
   FitTable(FitContext context, List<FitObserver> watching) {
     this.context = context;
     observers = new Observers(context.settings, watching, this::totals);
-    regrouper = new Regrouper(context.problem, this::touch);
+    regrouper = new Regrouper(context.problem, context.budget, this::touch);
   }
 
   Totals totals() {

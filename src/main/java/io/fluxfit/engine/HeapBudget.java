@@ -26,6 +26,9 @@ final class HeapBudget {
   /** A snapshot takes twice the room of its key, so a key that is saved fills at most this part. */
   private static final double SAVED_KEY = 0.1;
 
+  /** A young fit grows by at most about so many times its size. */
+  private static final int YOUNG_GROWTH = 3;
+
   /** The pool hears of a change of this many bytes. */
   private static final long CLAIM_STEP = 256 << 10;
 
@@ -33,6 +36,7 @@ final class HeapBudget {
   private final HeapPool pool;
   private final int fewestRows;
   private final long rowBytes;
+  private final boolean keepsRows;
   private long share;
   private long used;
   private long claimed;
@@ -44,6 +48,7 @@ final class HeapBudget {
     fewestRows = Memory.fewestRows(problem);
     // With a weight and a clock.
     rowBytes = 8L * (problem.variables + 2);
+    keepsRows = problem.keepsRows();
     share = pool.bytes();
   }
 
@@ -64,6 +69,18 @@ final class HeapBudget {
 
   boolean admitsGrowth() {
     return used <= NO_GROWTH_ABOVE * share;
+  }
+
+  /** Whether fits may grow by so many bytes before they are weighed again. */
+  boolean admitsGrowth(long bytes) {
+    return bytes == 0 || used + bytes <= NO_GROWTH_ABOVE * share;
+  }
+
+  /** About the most that a fit grows by from so many rows. */
+  long growth(Slot slot, int rows) {
+    // Room for kept rows grows by doubling.
+    return (slot.fit.isYoung() ? YOUNG_GROWTH * slot.bytes : 0)
+        + (keepsRows ? 2 * rowBytes * rows : 0);
   }
 
   /** Weighs a fit again, after it has changed. */

@@ -110,8 +110,14 @@ final class KeyFit {
     else refuse(Skip.NO_TARGET, batch, row, first);
   }
 
-  /** Whether a row of this time would be kept with none folded or let go in its place. */
+  /** Whether it still grows with its rows, even if it keeps none. */
+  boolean isYoung() {
+    return observations < model.rowsToFullSize();
+  }
+
+  /** Whether a row of this time would take room, with none folded or let go in its place. */
   boolean wouldGrow(double time) {
+    if (isYoung()) return true;
     Memory memory = model.learners[0].memory();
     if (memory == null
         || memory.keptRows() == 0

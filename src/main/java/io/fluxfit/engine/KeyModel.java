@@ -167,6 +167,11 @@ final class KeyModel {
     return memory == null ? 0 : memory.clock();
   }
 
+  /** After so many rows, its sample, its bins and its blocks have their full size. */
+  int rowsToFullSize() {
+    return Math.max(RowSample.ROWS_OF_A_KEY + 1, ladder == null ? 0 : ladder.mostRecent());
+  }
+
   /** The most rows that one of its memories keeps. */
   int keptRows() {
     if (ladder != null) return ladder.keptRows();

@@ -238,7 +238,7 @@ public final class KeyedEngine implements RecoverableEngine {
     boolean regroups =
         context.demand.isSilent()
             && aligner == null
-            && context.budget.admitsUnweighed(regrouper.size() + rows.size() - cursor)
+            && context.budget.admitsGrowth()
             && (rows.isTimed() || !settings.needsTime())
             && !rows.isSequenced()
             && !settings.reportsOnTheWay()

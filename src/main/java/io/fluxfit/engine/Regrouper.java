@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * table of keys, and one arena that holds all buckets.
  */
 final class Regrouper {
-  private static final int MOST_VALUES = 3 << 20;
+  /** 24 MB, or a tenth of a small heap. */
+  private static final int MOST_VALUES =
+      (int) Math.min(3 << 20, Runtime.getRuntime().maxMemory() / 10 / Double.BYTES);
+
   private static final int MOST_KEYS = 1 << 17;
   private static final int MOST_PROBES = 16;
   private static final int STRETCH = 256;
@@ -29,6 +32,10 @@ final class Regrouper {
 
   private final int columnCount;
   private final RunQueue runs;
+  private final HeapBudget budget;
+
+  /** The bytes by which the fits may grow from the rows in their buckets. */
+  private long owed;
 
   /** A hash table of one more than each key's number, at most a quarter full. */
   private int[] table = new int[64];
@@ -57,7 +64,8 @@ final class Regrouper {
 
   private long arrival;
 
-  Regrouper(Problem problem, Consumer<Slot> onChange) {
+  Regrouper(Problem problem, HeapBudget budget, Consumer<Slot> onChange) {
+    this.budget = budget;
     columnCount = problem.model.columns().size();
     runs = new RunQueue(problem, onChange);
   }
@@ -69,6 +77,7 @@ final class Regrouper {
   /** Takes rows while they are sound and of known keys, and returns the first that it leaves. */
   int addAll(Map<String, Slot> known, Batch batch, int from) {
     if (batch.isWeighted() != weighted || batch.isStamped() != stamped) flush();
+    if (!budget.admitsGrowth(owed)) flush();
     stamped = batch.isStamped();
     weighted = batch.isWeighted();
     arrival = batch.arrival();
@@ -149,11 +158,15 @@ final class Regrouper {
 
   private boolean open(@Nullable Slot slot) {
     if (slot == null) return false;
-    if (keyCount == MOST_KEYS || !hasRoom(SMALL)) flush();
+    long growth = budget.growth(slot, SMALL);
+    // Near the end of the heap, the engine weighs a growing fit after each row.
+    if (growth > 0 && !budget.admitsKeys()) return false;
+    if (keyCount == MOST_KEYS || !hasRoom(SMALL) || !budget.admitsGrowth(owed + growth)) flush();
     if (keyCount == keys.length) grow();
     if (!enter(slot.name, keyCount)) return false;
     keys[keyCount] = slot.name;
     slots[keyCount] = slot;
+    owed += growth;
     allot(keyCount++, SMALL);
     return true;
   }
@@ -191,7 +204,11 @@ final class Regrouper {
 
   private void empty(int number) {
     offer(number);
-    if (ends[number] - starts[number] < LARGE * width() && hasRoom(LARGE)) allot(number, LARGE);
+    if (ends[number] - starts[number] == LARGE * width() || !hasRoom(LARGE)) return;
+    long more = budget.growth(slots[number], LARGE) - budget.growth(slots[number], SMALL);
+    if (!budget.admitsGrowth(owed + more)) return;
+    owed += more;
+    allot(number, LARGE);
   }
 
   /** How many rows wait. */
@@ -212,6 +229,7 @@ final class Regrouper {
     Arrays.fill(slots, 0, keyCount, null);
     keyCount = 0;
     used = 0;
+    owed = 0;
   }
 
   /** Flushes, and gives the arena's room back for the results. */

@@ -171,6 +171,11 @@ public final class HalfLifeLadder {
     for (AutoLearner fit : standing) fit.shed();
   }
 
+  /** How many of the latest rows it holds itself, at most. */
+  public int mostRecent() {
+    return problem.curved ? 0 : span(FIRST_LONG - 1) + WAITING;
+  }
+
   /** About what it takes of the heap, besides the fit in use. */
   public long bytes() {
     long bytes = 200 + recent.bytes() + trials.bytes();

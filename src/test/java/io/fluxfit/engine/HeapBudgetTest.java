@@ -100,7 +100,7 @@ class HeapBudgetTest {
     feed(engine, 0, 10_000, 10_000);
     Totals full = engine.totals();
 
-    assertThat(full.keys()).isBetween(800, 1_200);
+    assertThat(full.keys()).isBetween(1_000, 5_000);
     assertThat(full.skipped()).containsOnlyKeys(Skip.MEMORY);
     assertThat(full.observations() + full.skipped().get(Skip.MEMORY)).isEqualTo(10_000);
 
@@ -110,13 +110,13 @@ class HeapBudgetTest {
   }
 
   @Test
-  void keysThatTakeTurnsAreAdmittedAtTheSizeThatTheyGrowTo() {
+  void keysThatTakeTurnsStopGrowingWhenTheHeapIsFull() {
     KeyedEngine inTurns = engine(Fitter.of(Line.FORMULA, "x"), new HeapPool(HEAP));
     feed(inTurns, 0, 600_000, 10_000);
 
-    assertThat(inTurns.results("k0").get(0).n()).isEqualTo(60);
-    // A line's key of fifty rows is measured at 3.8 KB.
-    assertThat(inTurns.totals().keys() * 3_800L).isBetween(HEAP / 3, HEAP / 2);
+    Result first = inTurns.results("k0").get(0);
+    assertThat(first.n()).isLessThan(16);
+    assertThat(first.history().skipped()).containsEntry(Skip.MEMORY, 60 - first.n());
   }
 
   @Test
