@@ -51,20 +51,25 @@ def java(*words: str, quiet: bool = False) -> None:
     )
 
 
-def in_jvm(only: str) -> None:
+def jmh(pattern: str) -> dict[str, float]:
+    """The score of each benchmark that matches, by its method's name."""
     report = BUILD / "jmh.json"
     java(
         "org.openjdk.jmh.Main",
-        f"InJvm.{only}",
+        pattern,
         "-foe=true",
         "-rf=json",
         f"-rff={report}",
         quiet=True,
     )
-    scores = {
+    return {
         entry["benchmark"].rsplit(".", 1)[1]: entry["primaryMetric"]["score"]
         for entry in json.loads(report.read_text())
     }
+
+
+def in_jvm(only: str) -> None:
+    scores = jmh(f"InJvm.{only}")
     header(
         "Work, for each row", "Beside Hipparchus", "fluxfit", "Peer", "Ratio", "Target"
     )
@@ -91,6 +96,12 @@ def in_jvm(only: str) -> None:
         )
 
 
+def text(_: str) -> None:
+    header("Reading a row, or writing a number", "Time")
+    for name, score in jmh("Readers|Numbers").items():
+        row(name, f"{score:.0f} ns")
+
+
 def http(_: str) -> None:
     subprocess.run([sys.executable, Path(__file__).with_name("service.py")], check=True)
 
@@ -112,14 +123,7 @@ SECTIONS: dict[str, Callable[[str], None]] = {
     "http": http,
     "mqtt": lambda _: java("-Xms2g", "io.fluxfit.bench.MqttRate"),
     "kafka": kafka,
-    "text": lambda _: java(
-        "org.openjdk.jmh.Main",
-        "Readers|Numbers",
-        "-v",
-        "SILENT",
-        "-rf=text",
-        "-rff=/dev/stdout",
-    ),
+    "text": text,
 }
 
 
