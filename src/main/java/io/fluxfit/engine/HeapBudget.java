@@ -2,6 +2,7 @@ package io.fluxfit.engine;
 
 import io.fluxfit.memory.Memory;
 import io.fluxfit.memory.Problem;
+import io.fluxfit.memory.Rows;
 import java.util.Collection;
 import java.util.function.Consumer;
 
@@ -22,6 +23,9 @@ final class HeapBudget {
 
   private static final double NO_KEYS_ABOVE = 0.85;
   private static final double NO_GROWTH_ABOVE = 0.92;
+
+  /** Even a fit that folds or slides grows in steps, and keys in turns all take them at once. */
+  private static final double NO_ROOM_ABOVE = 0.96;
 
   /** A snapshot takes twice the room of its key, so a key that is saved fills at most this part. */
   private static final double SAVED_KEY = 0.1;
@@ -76,11 +80,22 @@ final class HeapBudget {
     return bytes == 0 || used + bytes <= NO_GROWTH_ABOVE * share;
   }
 
+  /** Whether a fit may take a row of this time. */
+  boolean admitsRow(KeyFit fit, double time) {
+    return admitsGrowth() || !(fit.wouldGrow(time) || (isFull() && fit.needsRoom()));
+  }
+
+  /** Whether each row must be admitted by itself. */
+  boolean isFull() {
+    return used > NO_ROOM_ABOVE * share;
+  }
+
   /** About the most that a fit grows by from so many rows. */
   long growth(Slot slot, int rows) {
-    // Room for kept rows grows by doubling.
-    return (slot.fit.isYoung() ? YOUNG_GROWTH * slot.bytes : 0)
-        + (keepsRows ? 2 * rowBytes * rows : 0);
+    long kept = keepsRows ? 2 * rowBytes * rows : 0;
+    if (slot.fit.isYoung()) return kept + YOUNG_GROWTH * slot.bytes;
+    // Any one row may double a small fit's room, or add a block to a large one's.
+    return keepsRows ? kept + Math.min(slot.bytes, Rows.BLOCK * rowBytes) : 0;
   }
 
   /** Weighs a fit again, after it has changed. */

@@ -127,6 +127,12 @@ final class KeyFit {
         .slidesAt(context.problem.forgetting.countsRows() ? (double) observations : time);
   }
 
+  /** Whether its very next row takes new room, even if others will be let go for it later. */
+  boolean needsRoom() {
+    Memory memory = model.learners[0].memory();
+    return memory != null && memory.needsRoom();
+  }
+
   /** The most rows that one of its memories keeps. */
   int keptRows() {
     return Math.max(model.keptRows(), other == null ? 0 : other.keptRows());

@@ -292,9 +292,8 @@ public final class KeyedEngine implements RecoverableEngine {
     int last = aligner != null && aligned ? Math.min(end, aligner.nextAside(cursor)) : end;
     if (last == cursor) {
       slot.fit.predictAside(rows, cursor++, firstRow);
-    } else if (replaying
-        || context.budget.admitsGrowth()
-        || !slot.fit.wouldGrow(rows.time(cursor))) {
+    } else if (replaying || context.budget.admitsRow(slot.fit, rows.time(cursor))) {
+      if (!replaying && context.budget.isFull()) last = cursor + 1;
       cursor = slot.fit.offer(rows, cursor, last, firstRow);
     } else {
       slot.fit.refuse(aligned ? Skip.MEMORY : refuse(cursor), rows, cursor, firstRow);

@@ -45,6 +45,10 @@ public final class KeptRows {
       this.rows = rows;
       for (int i = 0; i < rows.size; i++) latest = Math.max(latest, rows.clock(i));
     }
+
+    boolean isClosed() {
+      return sealed || rows.size >= Rows.BLOCK;
+    }
   }
 
   private final Problem problem;
@@ -84,6 +88,20 @@ public final class KeptRows {
     return !blocks.isEmpty() && blocks.get(0).rows.clock(gone) <= now - problem.forgetting.window();
   }
 
+  /** Whether one more row takes a new block, a larger one, or more of an archive. */
+  boolean needsRoom(int limit) {
+    if (blocks.isEmpty()) return true;
+    Block last = blocks.get(blocks.size() - 1);
+    return last.isClosed()
+        || (last.rows.size == last.rows.capacity() && !canReuseRoom())
+        || (size >= limit && !archive.hasFullSize(problem, limit));
+  }
+
+  /** A short window reuses the room of the rows that have left it. */
+  private boolean canReuseRoom() {
+    return blocks.size() == 1 && gone > 0 && gone >= blocks.get(0).rows.size / 8;
+  }
+
   public static KeptRows of(Problem problem, Rows rows) {
     KeptRows kept = new KeptRows(problem);
     kept.append(rows, 0, rows.size);
@@ -94,13 +112,11 @@ public final class KeptRows {
   void append(Rows rows, int from, int to) {
     for (int next = from; next < to; ) {
       Block last = blocks.isEmpty() ? null : blocks.get(blocks.size() - 1);
-      if (last == null || last.sealed || last.rows.size >= Rows.BLOCK) {
+      if (last == null || last.isClosed()) {
         last = new Block(new Rows(problem.variables, size < Rows.BLOCK ? 4 : Rows.BLOCK));
         blocks.add(last);
       }
-      // A short window reuses the room of the rows that have left it.
-      boolean full = last.rows.size + to - next > last.rows.capacity();
-      if (full && blocks.size() == 1 && gone >= last.rows.size / 8) dropGone();
+      if (last.rows.size + to - next > last.rows.capacity() && canReuseRoom()) dropGone();
       int end = Math.min(to, next + Rows.BLOCK - last.rows.size);
       last.rows.append(rows, next, end);
       last.summary = null;

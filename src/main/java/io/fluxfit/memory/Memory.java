@@ -216,6 +216,11 @@ public final class Memory {
     return (int) Math.max(sound, pieces / (8L * (problem.variables + 1)));
   }
 
+  /** Whether keeping one more row takes more of the heap. */
+  public boolean needsRoom() {
+    return kept != null && kept.needsRoom(rowLimit.getAsInt());
+  }
+
   public boolean isOverLimit() {
     return kept != null && kept.size > rowLimit.getAsInt();
   }

@@ -133,6 +133,27 @@ class HeapBudgetTest {
   }
 
   @Test
+  void windowsInTurnsDoNotAllTakeTheirNextBlock() {
+    assertOnlyTheFirstKeysGoOn(Fitter.of(Line.FORMULA, "x").window(1_200), 220, 512);
+  }
+
+  @Test
+  void robustFitsInTurnsDoNotAllBeginToFold() {
+    assertOnlyTheFirstKeysGoOn(robust(), 600, 128);
+  }
+
+  /** The fleet has room for so many rows a key, and every key's next row takes much more. */
+  private static void assertOnlyTheFirstKeysGoOn(FitterBuilder fit, int keys, int rows) {
+    KeyedEngine engine = engine(fit, new HeapPool(HEAP));
+    feed(engine, 0, keys * (rows + 8), keys);
+
+    assertThat(engine.results("k0").get(0).n()).isEqualTo(rows + 8);
+    Result last = engine.results("k" + (keys - 1)).get(0);
+    assertThat(last.n()).isEqualTo(rows);
+    assertThat(last.history().skipped()).containsEntry(Skip.MEMORY, 8L);
+  }
+
+  @Test
   void aJournalIsReplayedWholeWhateverTheRoom() {
     KeyedEngine engine = engine(Fitter.of(Line.FORMULA, "x"), new HeapPool(HEAP));
     engine.replay(Feeder.rows(0, 6_000, 6_000));
