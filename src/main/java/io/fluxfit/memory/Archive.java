@@ -80,11 +80,6 @@ public final class Archive {
     return count;
   }
 
-  /** Whether more rows leave its pieces, its blocks and its sample about as large as they are. */
-  boolean hasFullSize(Problem problem, int rowLimit) {
-    return problem.forgetting.windowed() ? pieces.size() >= WINDOW_PIECES : count() >= rowLimit;
-  }
-
   long bytes(Problem problem) {
     long bytes = 0;
     for (int i = 0; i < pieces.size(); i++) {

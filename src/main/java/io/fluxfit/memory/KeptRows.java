@@ -61,6 +61,9 @@ public final class KeptRows {
   int size;
   double clock = Double.NEGATIVE_INFINITY;
 
+  /** The bytes of its blocks when last weighed, with the room that a window will take again. */
+  private long reserved;
+
   KeptRows(Problem problem) {
     this.problem = problem;
   }
@@ -75,12 +78,15 @@ public final class KeptRows {
 
   /** About what it takes of the heap. The blocks between the ends are alike. */
   long bytes() {
-    long bytes = archive.bytes(problem);
+    long bytes = 0;
     int count = blocks.size();
     if (count > 0) bytes += blocks.get(0).rows.bytes();
     if (count > 1) bytes += blocks.get(count - 1).rows.bytes();
     if (count > 2) bytes += (count - 2) * blocks.get(count - 2).rows.bytes();
-    return bytes;
+    // A window lets a block go and takes another in turn. Other fits must not get that room.
+    long spare = problem.forgetting.windowed() ? 8L * (problem.variables + 1) * Rows.BLOCK : 0;
+    reserved = Math.max(bytes, Math.min(reserved, bytes + spare));
+    return reserved + archive.bytes(problem);
   }
 
   /** Whether a row at this moment of the clock pushes the oldest out of the window. */
@@ -92,14 +98,15 @@ public final class KeptRows {
   boolean needsRoom(int limit) {
     if (blocks.isEmpty()) return true;
     Block last = blocks.get(blocks.size() - 1);
+    boolean archiveGrows = problem.forgetting.windowed() || archive.count() < limit;
     return last.isClosed()
         || (last.rows.size == last.rows.capacity() && !canReuseRoom())
-        || (size >= limit && !archive.hasFullSize(problem, limit));
+        || (size >= limit && archiveGrows);
   }
 
   /** A short window reuses the room of the rows that have left it. */
   private boolean canReuseRoom() {
-    return blocks.size() == 1 && gone > 0 && gone >= blocks.get(0).rows.size / 8;
+    return blocks.size() == 1 && gone > 0 && gone >= blocks.get(0).rows.size / 16;
   }
 
   public static KeptRows of(Problem problem, Rows rows) {

@@ -65,7 +65,9 @@ public final class Memory {
     KeptRows rows = problem.keepsRows() ? new KeptRows(problem) : null;
     kept = rows;
     window =
-        rows != null && problem.forgetting.windowed() ? new SlidingWindow(linearizer, rows) : null;
+        rows != null && problem.forgetting.windowed()
+            ? new SlidingWindow(linearizer, rows, rowLimit)
+            : null;
     windup = problem.forgetting.fades() ? new WindupGuard(problem) : null;
     summary = linearizer.newSummary();
     anchor = problem.origin;
@@ -218,7 +220,8 @@ public final class Memory {
 
   /** Whether keeping one more row takes more of the heap. */
   public boolean needsRoom() {
-    return kept != null && kept.needsRoom(rowLimit.getAsInt());
+    // A window that a whole block has left has had its full size, and is still weighed at that.
+    return kept != null && seen - count() < Rows.BLOCK && kept.needsRoom(rowLimit.getAsInt());
   }
 
   public boolean isOverLimit() {

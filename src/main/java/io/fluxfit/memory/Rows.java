@@ -80,10 +80,10 @@ public final class Rows {
   }
 
   public void ensure(int rows) {
-    if (rows > capacity)
-      resize(
-          Math.max(
-              rows, capacity < BLOCK ? Math.min(BLOCK, 2 * capacity) : capacity + capacity / 2));
+    if (rows <= capacity) return;
+    // Powers of two, so that restored rows come to take the room that they took before.
+    int next = capacity < BLOCK ? 2 * Integer.highestOneBit(capacity) : capacity + capacity / 2;
+    resize(Math.max(rows, next));
   }
 
   void resize(int room) {

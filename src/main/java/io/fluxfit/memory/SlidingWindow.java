@@ -3,6 +3,7 @@ package io.fluxfit.memory;
 import io.fluxfit.memory.KeptRows.Block;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,20 +14,27 @@ import org.jspecify.annotations.Nullable;
  * tails of the oldest block, which only shrinks. All of it is a cache, made when first asked for.
  */
 final class SlidingWindow {
+  private static final int STRIDE = 4;
+
+  /** Where room is short: at the usual stride, a block's tails take several times its room. */
+  private static final int LONG_STRIDE = 64;
+
   private final Linearizer linearizer;
   private final KeptRows kept;
-  private final int stride;
+  private final IntSupplier rowLimit;
 
+  private boolean asked;
+  private int stride = STRIDE;
   private @Nullable Block front;
   private @Nullable Summary rest;
 
   /** Entry i summarises the last i strides of the front block. */
   private final List<Summary> tails = new ArrayList<>(0);
 
-  SlidingWindow(Linearizer linearizer, KeptRows kept) {
+  SlidingWindow(Linearizer linearizer, KeptRows kept, IntSupplier rowLimit) {
     this.linearizer = linearizer;
     this.kept = kept;
-    stride = Math.max(4, linearizer.problem.parameters);
+    this.rowLimit = rowLimit;
   }
 
   void add(Rows rows, LinearizationPoint anchor) {
@@ -53,7 +61,14 @@ final class SlidingWindow {
 
   /** The summaries that it holds, or will once a question has made all its tails. */
   int summaries() {
-    return kept.blocks.size() + (front == null ? 0 : front.rows.size / stride);
+    if (!asked) return kept.blocks.size();
+    int oldest = kept.blocks.get(0).rows.size;
+    return kept.blocks.size() + oldest / (front == null ? nextStride() : stride);
+  }
+
+  private int nextStride() {
+    boolean cramped = rowLimit.getAsInt() <= Memory.fewestRows(linearizer.problem);
+    return Math.max(cramped ? LONG_STRIDE : STRIDE, linearizer.problem.parameters);
   }
 
   void invalidate(boolean blocksToo) {
@@ -70,7 +85,9 @@ final class SlidingWindow {
       return;
     }
     tails.clear();
+    stride = nextStride();
     front = kept.blocks.get(0);
+    asked = true;
     // Sealing a small block early costs nothing: the next one grows to a full block or a full
     // window.
     front.sealed = true;

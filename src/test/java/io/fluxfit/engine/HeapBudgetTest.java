@@ -142,6 +142,32 @@ class HeapBudgetTest {
     assertOnlyTheFirstKeysGoOn(robust(), 600, 128);
   }
 
+  @Test
+  void aSteadyWindowGoesOnWhenNewKeysFillTheHeap() {
+    KeyedEngine engine = engine(Fitter.of(Line.FORMULA, "x").window(1_200), new HeapPool(HEAP));
+    feed(engine, 0, 2_500, 1);
+    feed(engine, 0, 220 * 530, 220);
+    long refused = engine.totals().skipped().get(Skip.MEMORY);
+    feed(engine, 0, 2_500, 1);
+
+    assertThat(refused).isPositive();
+    assertThat(engine.totals().skipped()).containsEntry(Skip.MEMORY, refused);
+  }
+
+  @Test
+  void windowsThatStepAfterEachRowSaveRoomAndKeepTheirAnswer() {
+    Settings settings = Fitter.of(Line.FORMULA, "x").window(300).build().settings();
+    Set<Event.Type> steps = Set.of(Event.Type.STEP);
+    KeyedEngine tight = new KeyedEngine(settings, steps, List.of(), new HeapPool(HEAP));
+    KeyedEngine roomy = new KeyedEngine(settings, steps, List.of(), new HeapPool(100 * HEAP));
+    Table.feed(tight, Feeder.rows(0, 100 * 800, 100));
+    Table.feed(roomy, Feeder.rows(0, 100 * 800, 100));
+
+    assertThat(tight.totals().skipped()).isEmpty();
+    assertThat(tight.results("k99").get(0).parameters().get("a"))
+        .isCloseTo(roomy.results("k99").get(0).parameters().get("a"), within(1e-12));
+  }
+
   /** The fleet has room for so many rows a key, and every key's next row takes much more. */
   private static void assertOnlyTheFirstKeysGoOn(FitterBuilder fit, int keys, int rows) {
     KeyedEngine engine = engine(fit, new HeapPool(HEAP));
